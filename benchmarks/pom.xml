@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.limiter</groupId>
+    <artifactId>limiter-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>limiter-benchmarks</artifactId>
+  <description>Speed and memory, beside other limiters.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+</project>

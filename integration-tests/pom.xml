@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.limiter</groupId>
+    <artifactId>limiter-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>limiter-integration-tests</artifactId>
+  <packaging>pom</packaging>
+  <description>Tests of the adapters on real servers.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <modules>
+    <module>contract</module>
+    <module>containers</module>
+    <module>spring-boot</module>
+    <module>jaxrs</module>
+  </modules>
+</project>
