@@ -1,0 +1,18 @@
+package dev.limiter.internal;
+
+import java.util.concurrent.Future;
+
+/** Runs short tasks later. Tests put a fake one in its place. */
+public interface Timer {
+  /** Returns the time on the clock that delays are measured by. */
+  long nanoTime();
+
+  /** Runs a task after a delay, unless the result is cancelled first. */
+  Future<?> schedule(Runnable task, long delayNanos);
+
+  /** Runs a task after a delay. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The future only serves to cancel.
+  default void after(long delayNanos, Runnable task) {
+    schedule(task, delayNanos);
+  }
+}

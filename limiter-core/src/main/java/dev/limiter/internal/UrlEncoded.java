@@ -1,0 +1,98 @@
+package dev.limiter.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Percent-encoded text from clients. Nothing is rejected: a broken escape stands for itself. */
+public final class UrlEncoded {
+  private static final Pattern CHARSET =
+      Pattern.compile("(?i);\\s*+charset\\s*+=\\s*+\"?+([^\";\\s]++)");
+
+  private UrlEncoded() {}
+
+  /**
+   * Returns the charset that a Content-Type declares, or else UTF-8.
+   *
+   * @throws IllegalArgumentException if it is unknown
+   */
+  public static Charset charset(@Nullable String contentType) {
+    Matcher declared = CHARSET.matcher(String.valueOf(contentType));
+    return declared.find() ? Charset.forName(declared.group(1)) : UTF_8;
+  }
+
+  /** Returns whether a Content-Type is that of an HTML form without files. */
+  public static boolean isForm(@Nullable String contentType) {
+    String form = "application/x-www-form-urlencoded";
+    return contentType != null
+        && contentType.strip().regionMatches(true, 0, form, 0, form.length());
+  }
+
+  /** Returns the values of each field of a form body, in order. */
+  public static Map<String, List<String>> fields(byte[] form, Charset charset) {
+    Map<String, List<String>> fields = new LinkedHashMap<>();
+    for (int start = 0, end; start < form.length; start = end + 1) {
+      end = indexOf(form, '&', start, form.length);
+      int equals = indexOf(form, '=', start, end);
+      if (end > start) {
+        fields
+            .computeIfAbsent(decode(form, start, equals, charset, ' '), name -> new ArrayList<>(1))
+            .add(decode(form, equals + 1, end, charset, ' '));
+      }
+    }
+    return fields;
+  }
+
+  /** Returns the values of each field of a query, in order. */
+  public static Map<String, List<String>> fields(@Nullable String query) {
+    return query == null ? Map.of() : fields(query.getBytes(UTF_8), UTF_8);
+  }
+
+  /** Returns the first value of a field, or null. */
+  public static @Nullable String first(Map<String, List<String>> fields, String name) {
+    List<String> values = fields.get(name);
+    return values == null ? null : values.get(0);
+  }
+
+  /** Decodes part of a path, where a plus is a plus. */
+  public static String decodePath(String path) {
+    if (path.indexOf('%') < 0) {
+      return path;
+    }
+    byte[] bytes = path.getBytes(UTF_8);
+    return decode(bytes, 0, bytes.length, UTF_8, '+');
+  }
+
+  private static String decode(byte[] text, int start, int end, Charset charset, char plus) {
+    byte[] decoded = new byte[Math.max(0, end - start)];
+    int length = 0;
+    for (int i = start; i < end; i++) {
+      int next = text[i] == '+' ? plus : text[i];
+      if (next == '%'
+          && i + 2 < end
+          && HexFormat.isHexDigit(text[i + 1])
+          && HexFormat.isHexDigit(text[i + 2])) {
+        next = HexFormat.fromHexDigit(text[i + 1]) << 4 | HexFormat.fromHexDigit(text[i + 2]);
+        i += 2;
+      }
+      decoded[length++] = (byte) next;
+    }
+    return new String(decoded, 0, length, charset);
+  }
+
+  private static int indexOf(byte[] text, char wanted, int start, int end) {
+    int index = start;
+    while (index < end && text[index] != wanted) {
+      index++;
+    }
+    return index;
+  }
+}

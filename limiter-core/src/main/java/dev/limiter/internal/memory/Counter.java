@@ -1,0 +1,109 @@
+package dev.limiter.internal.memory;
+
+import dev.limiter.spi.Allowance;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * What one key has used of one limit. A subclass holds one algorithm's state and arithmetic.
+ *
+ * <p>Every method but {@link #lock} needs the lock. It is a spin lock because it is held for a few
+ * nanoseconds and never across a blocking call, and it costs one atomic write where a monitor costs
+ * two. Times are compared by subtraction, so the clock may start anywhere.
+ */
+abstract class Counter {
+  private static final VarHandle STATE = stateHandle();
+  private static final int FREE = 0;
+  private static final int LOCKED = 1;
+  private static final int RETIRED = 2;
+  private static final int SPINS_BEFORE_PARKING = 4;
+
+  @SuppressWarnings("UnusedVariable") // Used through STATE.
+  private int state;
+
+  /** The cache keeps this counter until then. Written under the lock. */
+  volatile long leaseEndNanos;
+
+  /** Whether over half the quota was in use at the last decision. */
+  boolean heavy;
+
+  /** Counts decisions, and wraps. */
+  byte decisions;
+
+  /** What the cache has to be told once the lock is released. */
+  byte chores;
+
+  static Counter create(Allowance.Kind kind) {
+    return switch (kind) {
+      case SLIDING -> new SlidingWindow();
+      case WEIGHTED -> new WeightedWindow();
+      case FIXED -> new FixedWindow();
+      case BUCKET -> new Bucket();
+    };
+  }
+
+  /**
+   * Drops what no longer counts.
+   *
+   * @return the time to pass to the other methods: never before one that is already recorded
+   */
+  abstract long advance(long nowNanos, Allowance allowance);
+
+  /** Returns the permits in use, which exceed the capacity if that was lowered. */
+  abstract long used(long nowNanos, Allowance allowance);
+
+  /** Records a charge, whether or not it fits, and returns its receipt. */
+  abstract long add(long nowNanos, Allowance allowance, long cost);
+
+  /** Returns the shortest time until at most {@code target} are in use; more are in use now. */
+  abstract long nanosUntilUsed(long nowNanos, Allowance allowance, long target);
+
+  /** Takes a charge back, as far as it still counts. */
+  abstract void refund(Allowance allowance, long cost, long receipt);
+
+  final int takeChores() {
+    int taken = chores;
+    chores = 0;
+    return taken;
+  }
+
+  /** Returns false if the counter has left the cache, so that the caller must look again. */
+  final boolean lock() {
+    return STATE.compareAndSet(this, FREE, LOCKED) || lockContended();
+  }
+
+  private boolean lockContended() {
+    for (int attempt = 0; ; attempt++) {
+      int seen = (int) STATE.getAcquire(this);
+      if (seen == RETIRED) {
+        return false;
+      }
+      if (seen == FREE && STATE.compareAndSet(this, FREE, LOCKED)) {
+        return true;
+      }
+      if (attempt < SPINS_BEFORE_PARKING) {
+        Thread.onSpinWait();
+      } else {
+        LockSupport.parkNanos(1);
+      }
+    }
+  }
+
+  final void unlock() {
+    STATE.setRelease(this, FREE);
+  }
+
+  /** Releases the lock for good. */
+  final void retire() {
+    STATE.setRelease(this, RETIRED);
+  }
+
+  private static VarHandle stateHandle() {
+    try {
+      return MethodHandles.lookup().findVarHandle(Counter.class, "state", int.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.toString(), e);
+    }
+  }
+}

@@ -1,0 +1,224 @@
+package dev.limiter.internal.memory;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import com.github.benmanes.caffeine.cache.Policy;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import com.github.benmanes.caffeine.cache.RemovalListener;
+import com.github.benmanes.caffeine.cache.Scheduler;
+import com.github.benmanes.caffeine.cache.Ticker;
+import dev.limiter.spi.Allowance;
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps counters for as long as they count, within a bound.
+ *
+ * <p>A look-up is a plain map read. Each counter holds a lease that outlasts its permits, and
+ * Caffeine hears of it only when the lease is renewed, about twice a window.
+ *
+ * <p>A forgotten counter is a fresh quota. So when a flood of keys pushes out a counter that has
+ * used over half its quota, it moves to a second cache, which one-off keys cannot enter. Counters
+ * move only inside the main cache's atomic operations on their key. Those lock the counter, so no
+ * one may call the cache while holding a counter's lock.
+ */
+final class CounterCache {
+  private static final byte RENEW_LEASE = 1;
+  private static final byte RECORD_ACCESS = 2;
+
+  private static final long MIN_RENEWAL_NANOS = SECONDS.toNanos(2);
+
+  /** Caffeine may skip a renewal of up to a second. */
+  private static final long PADDING_NANOS = MILLISECONDS.toNanos(1100);
+
+  private final Allowance shape;
+  private final LazyTicker ticker;
+  private final Cache<Object, Counter> main;
+  private final Policy<Object, Counter> mainPolicy;
+  private final Cache<Object, Counter> spared;
+  private final LongAdder liveEvictions = new LongAdder();
+
+  CounterCache(Allowance shape, long maxKeys, LongSupplier clock, Scheduler scheduler) {
+    this.shape = shape;
+    this.ticker = new LazyTicker(clock);
+    this.spared = newCache(maxKeys, ticker, scheduler, (id, counter, cause) -> forget(counter));
+    this.main = newCache(maxKeys, ticker, scheduler, this::spareOrForget);
+    this.mainPolicy = main.policy();
+  }
+
+  private static Cache<Object, Counter> newCache(
+      long maxKeys,
+      LazyTicker ticker,
+      Scheduler scheduler,
+      RemovalListener<Object, Counter> onEvict) {
+    return Caffeine.newBuilder()
+        .maximumSize(maxKeys)
+        .expireAfter(
+            Expiry.<Object, Counter>writing(
+                (id, counter) ->
+                    Duration.ofNanos(counter.leaseEndNanos - ticker.read() + PADDING_NANOS)))
+        .ticker(ticker)
+        .executor(Runnable::run)
+        .scheduler(
+            (executor, cleanUp, delay, unit) ->
+                scheduler.schedule(executor, ticker.tickingBefore(cleanUp), delay, unit))
+        .evictionListener(onEvict)
+        .build();
+  }
+
+  /** Returns the key's counter, which is new if it had none. */
+  Counter getOrCreate(Object id, Allowance allowance) {
+    Counter counter = mainPolicy.getIfPresentQuietly(id);
+    return counter != null ? counter : requireNonNull(load(id, allowance));
+  }
+
+  @Nullable Counter find(Object id) {
+    Counter counter = mainPolicy.getIfPresentQuietly(id);
+    return counter != null ? counter : load(id, null);
+  }
+
+  /** Tells Caffeine of the counter's lease, and brings it back if it was spared. */
+  private @Nullable Counter load(Object id, @Nullable Allowance createFor) {
+    long nowNanos = ticker.tick();
+    return main.asMap()
+        .compute(
+            id,
+            (unused, present) -> {
+              Counter counter = present != null ? present : spared.asMap().remove(id);
+              if (counter == null && createFor != null) {
+                counter = Counter.create(shape.kind());
+                counter.leaseEndNanos = leaseEnd(nowNanos, createFor.retentionNanos());
+              }
+              return counter;
+            });
+  }
+
+  /** Notes a decision on a locked counter, and leaves it the chores that follow from it. */
+  static void noteUse(Counter counter, long nowNanos, Allowance allowance, long used) {
+    counter.heavy = used > allowance.capacity() / 2;
+    long drainNanos =
+        used > allowance.capacity()
+            ? Math.max(allowance.retentionNanos(), counter.nanosUntilUsed(nowNanos, allowance, 0))
+            : allowance.retentionNanos();
+    int decisions = ++counter.decisions & 0xFF;
+    if (counter.leaseEndNanos - nowNanos < drainNanos) {
+      counter.leaseEndNanos = leaseEnd(nowNanos, drainNanos);
+      counter.chores = RENEW_LEASE;
+    } else if (decisions == 2 || decisions == 4 || decisions == 16) {
+      // A few accesses are enough for the eviction policy to prefer this key to one-off keys.
+      counter.chores = RECORD_ACCESS;
+    }
+  }
+
+  void doChores(Object id, int chores) {
+    if (chores == RENEW_LEASE) {
+      load(id, null);
+    } else if (chores == RECORD_ACCESS) {
+      var unused = main.getIfPresent(id);
+    }
+  }
+
+  private static long leaseEnd(long nowNanos, long drainNanos) {
+    return nowNanos + drainNanos + Math.max(drainNanos / 2, MIN_RENEWAL_NANOS);
+  }
+
+  void remove(Object id) {
+    main.asMap()
+        .compute(
+            id,
+            (unused, present) -> {
+              Counter counter = present != null ? present : spared.asMap().remove(id);
+              if (counter != null && counter.lock()) {
+                counter.retire();
+              }
+              return null;
+            });
+  }
+
+  private void spareOrForget(@Nullable Object id, @Nullable Counter counter, RemovalCause cause) {
+    if (id == null || counter == null || !counter.lock()) {
+      return;
+    }
+    // A counter expires with its lease running only if a renewal is on its way.
+    boolean leased = counter.leaseEndNanos - ticker.read() > 0;
+    if (leased && (counter.heavy || cause == RemovalCause.EXPIRED)) {
+      counter.unlock();
+      spared.put(id, counter);
+    } else {
+      retire(counter);
+    }
+  }
+
+  private void forget(@Nullable Counter counter) {
+    if (counter != null && counter.lock()) {
+      retire(counter);
+    }
+  }
+
+  private void retire(Counter locked) {
+    long nowNanos = ticker.read();
+    if (locked.leaseEndNanos - nowNanos > 0
+        && locked.used(locked.advance(nowNanos, shape), shape) > 0) {
+      liveEvictions.increment();
+    }
+    locked.retire();
+  }
+
+  long size() {
+    ticker.tick();
+    main.cleanUp();
+    spared.cleanUp();
+    return main.estimatedSize() + spared.estimatedSize();
+  }
+
+  long liveEvictions() {
+    return liveEvictions.sum();
+  }
+
+  void clear() {
+    main.invalidateAll();
+    spared.invalidateAll();
+  }
+
+  /**
+   * Moves only on writes and clean-ups, which saves look-ups a clock read. A stale time is
+   * harmless: it keeps a counter longer, and the counter knows what has expired.
+   */
+  private static final class LazyTicker implements Ticker {
+    private final LongSupplier clock;
+    private volatile long nanos;
+
+    LazyTicker(LongSupplier clock) {
+      this.clock = clock;
+      this.nanos = clock.getAsLong();
+    }
+
+    @Override
+    public long read() {
+      return nanos;
+    }
+
+    long tick() {
+      long nowNanos = clock.getAsLong();
+      // Every look-up reads this field, so spare its cache line.
+      if (Math.abs(nowNanos - nanos) >= 1_000_000) {
+        nanos = nowNanos;
+      }
+      return nowNanos;
+    }
+
+    Runnable tickingBefore(Runnable task) {
+      return () -> {
+        tick();
+        task.run();
+      };
+    }
+  }
+}
