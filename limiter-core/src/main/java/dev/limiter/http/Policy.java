@@ -1,0 +1,76 @@
+package dev.limiter.http;
+
+import dev.limiter.internal.BoundLimit;
+import dev.limiter.internal.Durations;
+import dev.limiter.spi.Allowance;
+import dev.limiter.spi.Outcome;
+import java.lang.invoke.VarHandle;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One limit of a rule, with the text that clients see for it. */
+final class Policy {
+  final BoundLimit limit;
+  final String name;
+
+  /** This limit's item in {@code RateLimit-Policy}. */
+  final String description;
+
+  private final String statusPrefix;
+  private byte @Nullable [] problemBody;
+
+  private Policy(BoundLimit limit, String name) {
+    Allowance allowance = limit.allowance();
+    this.limit = limit;
+    this.name = name;
+    this.description =
+        "\"" + name + "\";q=" + allowance.permits() + ";w=" + secondsUp(allowance.windowNanos());
+    this.statusPrefix = "\"" + name + "\";r=";
+  }
+
+  /** A rule's only limit bears its name; several are told apart by their windows. */
+  static Policy[] of(String rule, List<BoundLimit> limits) {
+    Policy[] policies = new Policy[limits.size()];
+    Map<String, Integer> taken = new HashMap<>();
+    for (int i = 0; i < policies.length; i++) {
+      BoundLimit limit = limits.get(i);
+      String name =
+          policies.length == 1
+              ? rule
+              : rule + "-" + Durations.format(limit.allowance().limit().window());
+      int nth = taken.merge(name, 1, Integer::sum);
+      policies[i] = new Policy(limit, nth == 1 ? name : name + "-" + nth);
+    }
+    return policies;
+  }
+
+  /** Returns this limit's item in {@code RateLimit}: r and t for drafts 8 to 11, a and w for 12. */
+  String status(Outcome outcome) {
+    long remaining = outcome.remaining();
+    long seconds = secondsUp(resetNanos(outcome));
+    return statusPrefix + remaining + ";t=" + seconds + ";a=" + remaining + ";w=" + seconds;
+  }
+
+  /** Returns the body of a refusal by this limit alone. */
+  byte[] problemBody() {
+    byte[] body = problemBody;
+    if (body == null) {
+      body = Problems.quotaExceeded(List.of(name), true);
+      VarHandle.releaseFence();
+      problemBody = body;
+    }
+    return body;
+  }
+
+  static long resetNanos(Outcome outcome) {
+    return outcome.waitNanos() == Outcome.NEVER
+        ? outcome.allowance().windowNanos()
+        : outcome.waitNanos();
+  }
+
+  static long secondsUp(long nanos) {
+    return -Math.floorDiv(-nanos, 1_000_000_000L);
+  }
+}

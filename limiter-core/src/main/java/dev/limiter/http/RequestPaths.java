@@ -1,0 +1,71 @@
+package dev.limiter.http;
+
+import dev.limiter.internal.UrlEncoded;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Every path that a router might take a request to mean. Servlet containers route by the canonical
+ * path, while frameworks inside them often route by the raw one, where {@code ..} and {@code %2F}
+ * are just text in a segment. A rule applies if it matches any reading.
+ *
+ * <p>A reading is decoded and has no parameters, no empty segments and no slash at its end, so the
+ * root is the empty string.
+ */
+final class RequestPaths {
+  /** Stands for an encoded slash that the router keeps inside its segment. */
+  static final char SLASH_IN_SEGMENT = '\0';
+
+  private RequestPaths() {}
+
+  static List<String> of(RequestView request) {
+    String raw = request.rawPath();
+    String routed = request.routedPath();
+    if (isPlain(raw) && (routed == null || routed.equals(raw))) {
+      return List.of(raw);
+    }
+    List<String> segments = new ArrayList<>();
+    for (String segment : raw.split("/", -1)) {
+      int parameters = segment.indexOf(';');
+      segments.add(
+          UrlEncoded.decodePath(parameters < 0 ? segment : segment.substring(0, parameters)));
+    }
+    List<String> literal = segments.stream().map(s -> s.replace('/', SLASH_IN_SEGMENT)).toList();
+    Set<String> readings = new LinkedHashSet<>();
+    if (routed != null) {
+      readings.add(join(List.of(routed.split("/", -1)), true));
+    }
+    readings.add(join(literal, true));
+    readings.add(join(literal, false));
+    readings.add(join(List.of(String.join("/", segments).replace('\\', '/').split("/", -1)), true));
+    return List.copyOf(readings);
+  }
+
+  private static boolean isPlain(String path) {
+    char previous = 0;
+    for (int i = 0; i < path.length(); i++) {
+      char c = path.charAt(i);
+      if (c == '%' || c == ';' || c == '\\' || (previous == '/' && (c == '/' || c == '.'))) {
+        return false;
+      }
+      previous = c;
+    }
+    return previous != '/' && path.startsWith("/");
+  }
+
+  private static String join(List<String> segments, boolean resolveDots) {
+    Deque<String> kept = new ArrayDeque<>();
+    for (String segment : segments) {
+      if (resolveDots && segment.equals("..")) {
+        kept.pollLast();
+      } else if (!segment.isEmpty() && !(resolveDots && segment.equals("."))) {
+        kept.add(segment);
+      }
+    }
+    return kept.isEmpty() ? "" : "/" + String.join("/", kept);
+  }
+}

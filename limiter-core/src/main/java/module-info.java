@@ -1,0 +1,22 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Rate limiting for calls in code, for HTTP requests, and for calls to other people's APIs. */
+@NullMarked
+@SuppressWarnings("module") // The friends named below are built after this module.
+module dev.limiter {
+  requires com.github.benmanes.caffeine;
+  requires java.management;
+  requires static transitive org.jspecify;
+
+  exports dev.limiter;
+  exports dev.limiter.http;
+  exports dev.limiter.spi;
+  exports dev.limiter.internal to
+      dev.limiter.jaxrs,
+      dev.limiter.redis,
+      dev.limiter.servlet;
+  exports dev.limiter.internal.memory to
+      dev.limiter.redis;
+
+  uses dev.limiter.spi.StoreProvider;
+}
