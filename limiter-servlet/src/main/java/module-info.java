@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** A rate-limiting servlet filter. */
+@NullMarked
+module dev.limiter.servlet {
+  requires transitive dev.limiter;
+  requires transitive jakarta.servlet;
+
+  exports dev.limiter.servlet;
+}
