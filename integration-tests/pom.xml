@@ -22,4 +22,14 @@
     <module>spring-boot</module>
     <module>jaxrs</module>
   </modules>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.limiter</groupId>
+        <artifactId>limiter-it-contract</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 </project>
