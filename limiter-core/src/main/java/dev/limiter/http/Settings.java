@@ -96,11 +96,13 @@ final class Settings {
     // In "rules.login.limit" and "login.limit", the word before the last is meant as a rule.
     String[] words = name.split("\\.", -1);
     String meant = rule != null ? rule : words.length > 1 ? words[words.length - 2] : null;
-    if (meant != null && !meant.regionMatches(true, 0, "limiter", 0, 8)) {
+    if (meant != null && !meant.equalsIgnoreCase("limiter")) {
       OF_A_RULE.forEach(setting -> candidates.add("rule." + meant + "." + setting));
     }
     return new IllegalArgumentException(
-        "Unknown setting " + Text.quote(name) + Text.suggestion(name, candidates));
+        "Unknown setting "
+            + Text.quote(name)
+            + Text.suggestion(name.replaceFirst("(?i)^limiter\\.", ""), candidates));
   }
 
   private static String substitute(String setting, String value) {

@@ -11,7 +11,6 @@ import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import com.github.benmanes.caffeine.cache.RemovalListener;
 import com.github.benmanes.caffeine.cache.Scheduler;
-import com.github.benmanes.caffeine.cache.Ticker;
 import dev.limiter.spi.Allowance;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
@@ -39,7 +38,7 @@ final class CounterCache {
   private static final long PADDING_NANOS = MILLISECONDS.toNanos(1100);
 
   private final Allowance shape;
-  private final LazyTicker ticker;
+  private final CacheClock ticker;
   private final Cache<Object, Counter> main;
   private final Policy<Object, Counter> mainPolicy;
   private final Cache<Object, Counter> spared;
@@ -47,7 +46,7 @@ final class CounterCache {
 
   CounterCache(Allowance shape, long maxKeys, LongSupplier clock, Scheduler scheduler) {
     this.shape = shape;
-    this.ticker = new LazyTicker(clock);
+    this.ticker = new CacheClock(clock);
     this.spared = newCache(maxKeys, ticker, scheduler, (id, counter, cause) -> forget(counter));
     this.main = newCache(maxKeys, ticker, scheduler, this::spareOrForget);
     this.mainPolicy = main.policy();
@@ -55,7 +54,7 @@ final class CounterCache {
 
   private static Cache<Object, Counter> newCache(
       long maxKeys,
-      LazyTicker ticker,
+      CacheClock ticker,
       Scheduler scheduler,
       RemovalListener<Object, Counter> onEvict) {
     return Caffeine.newBuilder()
@@ -68,8 +67,12 @@ final class CounterCache {
         .executor(Runnable::run)
         .scheduler(
             (executor, cleanUp, delay, unit) ->
-                scheduler.schedule(executor, ticker.tickingBefore(cleanUp), delay, unit))
-        .evictionListener(onEvict)
+                scheduler.schedule(executor, () -> ticker.sweep(cleanUp), delay, unit))
+        .<Object, Counter>evictionListener(
+            (id, counter, cause) -> {
+              ticker.noteRemoval(cause);
+              onEvict.onRemoval(id, counter, cause);
+            })
         .build();
   }
 
@@ -172,9 +175,8 @@ final class CounterCache {
   }
 
   long size() {
-    ticker.tick();
-    main.cleanUp();
-    spared.cleanUp();
+    ticker.sweep(main::cleanUp);
+    ticker.sweep(spared::cleanUp);
     return main.estimatedSize() + spared.estimatedSize();
   }
 
@@ -185,40 +187,5 @@ final class CounterCache {
   void clear() {
     main.invalidateAll();
     spared.invalidateAll();
-  }
-
-  /**
-   * Moves only on writes and clean-ups, which saves look-ups a clock read. A stale time is
-   * harmless: it keeps a counter longer, and the counter knows what has expired.
-   */
-  private static final class LazyTicker implements Ticker {
-    private final LongSupplier clock;
-    private volatile long nanos;
-
-    LazyTicker(LongSupplier clock) {
-      this.clock = clock;
-      this.nanos = clock.getAsLong();
-    }
-
-    @Override
-    public long read() {
-      return nanos;
-    }
-
-    long tick() {
-      long nowNanos = clock.getAsLong();
-      // Every look-up reads this field, so spare its cache line.
-      if (Math.abs(nowNanos - nanos) >= 1_000_000) {
-        nanos = nowNanos;
-      }
-      return nowNanos;
-    }
-
-    Runnable tickingBefore(Runnable task) {
-      return () -> {
-        tick();
-        task.run();
-      };
-    }
   }
 }

@@ -1,0 +1,155 @@
+package dev.limiter.internal.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.limiter.Limit;
+import dev.limiter.RateLimiter;
+import dev.limiter.spi.Allowance;
+import dev.limiter.spi.Counters;
+import dev.limiter.testing.FakeClock;
+import dev.limiter.testing.Racers;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BoundedMemoryTest {
+  private final FakeClock clock = new FakeClock();
+  private final MemoryStore store = new MemoryStore(clock, clock);
+
+  private RateLimiter limiter(String limit, long maxKeys) {
+    return RateLimiter.builder().limit(limit).maxKeys(maxKeys).store(store).build();
+  }
+
+  private Counters.Stats stats(String limit) {
+    return store.counters("default", Allowance.of(Limit.parse(limit)), 1).stats();
+  }
+
+  private static long heapBytes() {
+    System.gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+
+  @Test
+  void aFloodOfOneOffKeysIsBoundedAndFreesNoExhaustedKey() {
+    long before = heapBytes();
+    RateLimiter limiter = limiter("10/min", 100_000);
+    for (int i = 0; i < 2_000_000; i++) {
+      limiter.tryAcquire("one-off-" + i);
+      if (i % 100 == 0) {
+        limiter.tryAcquire("exhausted-" + i / 100, 10);
+      }
+    }
+    assertThat(heapBytes() - before).isLessThan(40_000_000);
+    assertThat(stats("10/min").keysHeld()).isBetween(100_000L, 120_000L);
+    assertThat(stats("10/min").liveKeysEvicted()).isGreaterThan(1_800_000);
+    assertThat(
+            IntStream.range(0, 20_000).filter(i -> limiter.tryAcquire("exhausted-" + i).allowed()))
+        .isEmpty();
+    assertThat(IntStream.range(0, 30).filter(i -> limiter.tryAcquire("new").allowed())).hasSize(10);
+  }
+
+  @Test
+  void aKeyThatArrivesDuringAFloodIsSoonLimited() {
+    RateLimiter limiter = limiter("10/min", 1000);
+    int admitted = 0;
+    for (int i = 0; i < 100_000; i++) {
+      limiter.tryAcquire("one-off-" + i);
+      admitted += i > 10_000 && i % 200 == 0 && limiter.tryAcquire("new").allowed() ? 1 : 0;
+    }
+    assertThat(admitted).isBetween(10, 20);
+  }
+
+  @Test
+  void exhaustedKeysHaveABoundOfTheirOwn() {
+    RateLimiter limiter = limiter("1/min", 1000);
+    IntStream.range(0, 50_000).forEach(i -> limiter.tryAcquire("k" + i));
+    assertThat(stats("1/min").keysHeld()).isEqualTo(2000);
+  }
+
+  @Test
+  void racingThreadsLoseNoCountWhileTheirCounterMovesBetweenCaches() {
+    RateLimiter limiter = limiter("100000/min", 20);
+    limiter.tryAcquire("hot", 60_000);
+    AtomicLong oneOffs = new AtomicLong();
+    long admitted =
+        Racers.count(
+            4,
+            15_000,
+            thread -> {
+              for (int i = 0; i < 5; i++) {
+                limiter.tryAcquire("k" + oneOffs.incrementAndGet() / 4);
+              }
+              return limiter.tryAcquire("hot").allowed();
+            });
+    assertThat(admitted).isEqualTo(40_000);
+  }
+
+  @Test
+  void idleKeysLeaveMemoryWithoutFurtherCalls() {
+    long before = heapBytes();
+    RateLimiter limiter = limiter("10/min", 1_000_000);
+    IntStream.range(0, 200_000).forEach(i -> limiter.tryAcquire("k" + i));
+    assertThat(heapBytes() - before).isGreaterThan(30_000_000);
+    clock.advanceSeconds(180);
+    assertThat(heapBytes() - before).isLessThan(6_000_000);
+    assertThat(stats("10/min")).isEqualTo(new Counters.Stats(0, 0, 0, 0, 0));
+  }
+
+  @Test
+  void aLongKeyCostsNoMoreThanAShortOne() {
+    long[] growth = new long[2];
+    List<RateLimiter> held = new ArrayList<>();
+    for (int run = 0; run < 2; run++) {
+      String padding = "x".repeat(run == 0 ? 30 : 16_384);
+      RateLimiter limiter = RateLimiter.builder().limit("1/min").epochNanos(clock).build();
+      held.add(limiter);
+      long before = heapBytes();
+      IntStream.range(0, 20_000).forEach(i -> limiter.tryAcquire(padding + i));
+      growth[run] = heapBytes() - before;
+    }
+    assertThat(growth[1]).isLessThanOrEqualTo(growth[0]);
+    assertThat(held).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "100/10s",
+        "100/10s sliding-log",
+        "100/10s weighted-window",
+        "100/10s fixed-window"
+      })
+  void aKeyUnderConstantLoadGetsNoFreshQuotaFromExpiry(String limit) {
+    RateLimiter limiter = limiter(limit, 1000);
+    long admitted = 0;
+    for (int i = 0; i < 100_000; i++) {
+      admitted += limiter.tryAcquire("k").allowed() ? 1 : 0;
+      limiter.tryAcquire("other" + i % 5000);
+      clock.advanceMillis(10);
+    }
+    assertThat(admitted).isBetween(9_900L, 10_000L);
+  }
+
+  @Test
+  void aDeepBucketIsKeptUntilItHasDrained() {
+    RateLimiter limiter = limiter("1/s token-bucket burst=3600", 1000);
+    limiter.tryAcquire("k", 3600);
+    clock.advanceSeconds(3000);
+    assertThat(limiter.peek("k").remaining()).isEqualTo(3000);
+  }
+
+  @Test
+  void refusedRequestsAndPeeksStoreNoKeys() {
+    RateLimiter limiter = limiter("5/min, 10/h", 1000);
+    for (int i = 0; i < 100; i++) {
+      limiter.peek("k" + i);
+      limiter.tryAcquire("k" + i, 6);
+    }
+    assertThat(stats("10/h").keysHeld()).isZero();
+  }
+}
