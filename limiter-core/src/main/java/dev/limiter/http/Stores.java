@@ -80,7 +80,7 @@ final class Stores {
     throw new IllegalArgumentException(
         "nothing opens "
             + scheme
-            + ":// URIs. For redis://, rediss://, redis-sentinel:// and redis-cluster://, add the"
-            + " dependency dev.limiter:limiter-redis");
+            + ":// URIs. For redis://, rediss:// and redis-sentinel://, add the dependency"
+            + " dev.limiter:limiter-redis");
   }
 }

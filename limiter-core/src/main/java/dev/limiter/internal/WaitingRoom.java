@@ -197,8 +197,7 @@ public final class WaitingRoom {
     if (!lines.isEmpty() && lines.containsKey(ticket.lineId())) {
       join(waiter, null);
     } else {
-      store
-          .tryAcquireAll(ticket.charges)
+      offStoreThread(store.tryAcquireAll(ticket.charges))
           .thenAccept(
               outcomes -> {
                 if (Outcome.allAllow(outcomes) || !waiter.canOutwait(outcomes)) {
@@ -275,7 +274,8 @@ public final class WaitingRoom {
   private void serve(Line line) {
     for (Waiter<?> next; (next = nextHead(line)) != null; ) {
       Waiter<?> head = next;
-      CompletableFuture<List<Outcome>> asked = store.tryAcquireAll(head.ticket.charges);
+      CompletableFuture<List<Outcome>> asked =
+          offStoreThread(store.tryAcquireAll(head.ticket.charges));
       if (!asked.isDone()) {
         asked.thenAccept(
             outcomes -> {
@@ -369,8 +369,7 @@ public final class WaitingRoom {
         IntStream.range(0, permitsAhead.length)
             .mapToObj(i -> new QueueForecast(ticket.charges.get(i), permitsAhead[i]))
             .toList();
-    return store
-        .peekAll(forecasts.stream().map(QueueForecast::probe).toList())
+    return offStoreThread(store.peekAll(forecasts.stream().map(QueueForecast::probe).toList()))
         .thenApply(
             probes ->
                 IntStream.range(0, probes.size())
@@ -392,6 +391,11 @@ public final class WaitingRoom {
               }
               waiter.answer(outcomes);
             });
+  }
+
+  /** Callers chain their own work to an answer, and that must not stall the store's I/O. */
+  private <T> CompletableFuture<T> offStoreThread(CompletableFuture<T> answer) {
+    return answer.isDone() ? answer : answer.thenApplyAsync(value -> value, timer);
   }
 
   private void undo(Ticket ticket, List<Outcome> outcomes) {

@@ -348,6 +348,15 @@ public abstract class StoreContract {
   }
 
   @Test
+  protected void aPeekAtAFasterPlanDoesNotDrainTheBucket() {
+    RateLimiter limiter = limiter("1/min token-bucket");
+    limiter.tryAcquire("k");
+    clock.advanceSeconds(1);
+    assertThat(limiter("600/min token-bucket burst=1").peek("k").allowed()).isTrue();
+    assertThat(limiter.tryAcquire("k").allowed()).isFalse();
+  }
+
+  @Test
   protected void aBucketWithAnAwkwardRateDoesNotDrift() {
     RateLimiter limiter = limiter("7/3s token-bucket burst=5");
     long total = admitted(limiter, 5);

@@ -34,6 +34,16 @@ final class Bucket extends Counter {
     return nowNanos;
   }
 
+  /** A peek at another plan's rate must not drain the real bucket at that rate. */
+  @Override
+  Counter forPeek() {
+    Bucket copy = new Bucket();
+    copy.level = level;
+    copy.drained = drained;
+    copy.updatedNanos = updatedNanos;
+    return copy;
+  }
+
   private void lower(long permits) {
     if (permits < level) {
       level -= permits;

@@ -62,6 +62,11 @@ abstract class Counter {
   /** Takes a charge back, as far as it still counts. */
   abstract void refund(Allowance allowance, long cost, long receipt);
 
+  /** Returns a counter that may be advanced under a limit that is not the key's own. */
+  Counter forPeek() {
+    return this;
+  }
+
   final int takeChores() {
     int taken = chores;
     chores = 0;

@@ -22,6 +22,7 @@ final class Transaction {
     /** False while {@link #counter} is a blank that stands in for a key not yet seen. */
     boolean stored;
 
+    Counter judged;
     long nowNanos;
     int chores;
 
@@ -31,6 +32,7 @@ final class Transaction {
       this.owner = (MemoryCounters) charge.counters();
       this.id = Fingerprint.compact(charge.key());
       this.counter = find();
+      this.judged = counter;
     }
 
     Counter find() {
@@ -81,8 +83,9 @@ final class Transaction {
         }
         locked++;
         Allowance allowance = step.charge.allowance();
-        step.nowNanos = step.counter.advance(nowNanos, allowance);
-        long room = allowance.capacity() - step.counter.used(step.nowNanos, allowance);
+        step.judged = commit ? step.counter : step.counter.forPeek();
+        step.nowNanos = step.judged.advance(nowNanos, allowance);
+        long room = allowance.capacity() - step.judged.used(step.nowNanos, allowance);
         charge &= step.charge.cost() <= room;
         allStored &= step.stored;
       }
@@ -94,7 +97,7 @@ final class Transaction {
         Charge asked = step.charge;
         outcomes[step.position] =
             MemoryCounters.decide(
-                step.counter, step.nowNanos, asked.allowance(), asked.cost(), charge, Outcome::new);
+                step.judged, step.nowNanos, asked.allowance(), asked.cost(), charge, Outcome::new);
       }
       return outcomes;
     } finally {

@@ -1,0 +1,26 @@
+package dev.limiter.redis;
+
+import dev.limiter.spi.Allowance;
+
+/** What this node knows of one counter in Redis. Its monitor guards all of it. */
+final class KeyState {
+  final RedisCounters owner;
+  final KeyFormat.Key key;
+  final Credit credit = new Credit();
+  final RememberedRefusals refusals = new RememberedRefusals();
+
+  /** The limit of the last permits let through without Redis, for their report. */
+  Allowance allowance;
+
+  /** Whether the reporter has it in line. */
+  boolean awaitsReport;
+
+  /** Whether the fallback has let permits through that Redis has yet to hear of. */
+  boolean owes;
+
+  KeyState(RedisCounters owner, KeyFormat.Key key, Allowance allowance) {
+    this.owner = owner;
+    this.key = key;
+    this.allowance = allowance;
+  }
+}
