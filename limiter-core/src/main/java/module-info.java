@@ -13,6 +13,7 @@ module dev.limiter {
   exports dev.limiter.spi;
   exports dev.limiter.internal to
       dev.limiter.jaxrs,
+      dev.limiter.jetty,
       dev.limiter.redis,
       dev.limiter.servlet;
   exports dev.limiter.internal.memory to

@@ -1,13 +1,16 @@
 package dev.limiter.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLEncoder;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +63,18 @@ public final class UrlEncoded {
   public static @Nullable String first(Map<String, List<String>> fields, String name) {
     List<String> values = fields.get(name);
     return values == null ? null : values.get(0);
+  }
+
+  /** Returns a form body that {@link #fields} reads back as these fields. */
+  public static byte[] form(Map<String, String> fields, Charset charset) {
+    StringJoiner form = new StringJoiner("&");
+    fields.forEach((name, value) -> form.add(encode(name, charset) + "=" + encode(value, charset)));
+    return form.toString().getBytes(ISO_8859_1);
+  }
+
+  /** Escapes bytes, because URLEncoder leaves letters as ASCII even when the charset is UTF-16. */
+  private static String encode(String text, Charset charset) {
+    return URLEncoder.encode(new String(text.getBytes(charset), ISO_8859_1), ISO_8859_1);
   }
 
   /** Decodes part of a path, where a plus is a plus. */
