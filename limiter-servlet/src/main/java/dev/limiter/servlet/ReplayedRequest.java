@@ -12,7 +12,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.Charset;
@@ -21,32 +20,28 @@ import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request whose form the limiter has read. The application sees it as if no one had. */
 final class ReplayedRequest extends HttpServletRequestWrapper {
   private final HttpServletResponse response;
-  private final byte[] consumed;
   private final ReplayedStream stream;
+  private boolean streamTaken;
   private @Nullable String encoding;
   private @Nullable BufferedReader reader;
   private @Nullable Map<String, List<String>> fields;
 
-  ReplayedRequest(HttpServletRequest request, HttpServletResponse response, byte[] consumed)
-      throws IOException {
+  ReplayedRequest(HttpServletRequest request, HttpServletResponse response, ReplayedStream stream) {
     super(request);
     this.response = response;
-    this.consumed = consumed;
-    this.stream = new ReplayedStream(consumed, request.getInputStream());
-  }
-
-  byte[] consumed() {
-    return consumed;
+    this.stream = stream;
   }
 
   @Override
   public ServletInputStream getInputStream() {
+    streamTaken = true;
     return stream;
   }
 
@@ -54,7 +49,7 @@ final class ReplayedRequest extends HttpServletRequestWrapper {
   public BufferedReader getReader() throws UnsupportedEncodingException {
     if (reader == null) {
       String name = requireNonNullElse(getCharacterEncoding(), ISO_8859_1.name());
-      reader = new BufferedReader(new InputStreamReader(stream, name));
+      reader = new BufferedReader(new InputStreamReader(getInputStream(), name));
     }
     return reader;
   }
@@ -63,7 +58,7 @@ final class ReplayedRequest extends HttpServletRequestWrapper {
   @Override
   public void setCharacterEncoding(String name) throws UnsupportedEncodingException {
     super.setCharacterEncoding(name);
-    if (name != null && !Charset.isSupported(name)) {
+    if (name != null && charset(name) == null) {
       throw new UnsupportedEncodingException(name);
     }
     encoding = name;
@@ -82,8 +77,9 @@ final class ReplayedRequest extends HttpServletRequestWrapper {
 
   @Override
   public String @Nullable [] getParameterValues(String name) {
-    String[] inQuery = super.getParameterValues(name);
+    // Ours first, or Jetty would parse whatever the limiter has left of the body.
     List<String> inBody = fields().get(name);
+    String[] inQuery = super.getParameterValues(name);
     if (inBody == null) {
       return inQuery;
     }
@@ -98,27 +94,36 @@ final class ReplayedRequest extends HttpServletRequestWrapper {
 
   @Override
   public Map<String, String[]> getParameterMap() {
+    Set<String> inBody = fields().keySet();
     Map<String, String[]> parameters = new LinkedHashMap<>(super.getParameterMap());
-    fields()
-        .keySet()
-        .forEach(name -> parameters.put(name, requireNonNull(getParameterValues(name))));
+    inBody.forEach(name -> parameters.put(name, requireNonNull(getParameterValues(name))));
     return Collections.unmodifiableMap(parameters);
   }
 
+  /**
+   * As in a container, the body goes to whichever asks first: the stream or the parameters. Filters
+   * that parse it themselves would otherwise see every value twice.
+   */
   private Map<String, List<String>> fields() {
     if (fields == null) {
-      fields = UrlEncoded.fields(stream.wholeForm(), formCharset());
+      // Jetty departs from the specification: it also parses PUT, parses what is left of a stream
+      // that was taken, and prefers UTF-8.
+      boolean jetty = getServletContext().getServerInfo().startsWith("jetty");
+      boolean post = getMethod().equals("POST");
+      boolean parsed = jetty ? post || getMethod().equals("PUT") : post && !streamTaken;
+      Charset charset =
+          requireNonNullElse(charset(getCharacterEncoding()), jetty ? UTF_8 : ISO_8859_1);
+      fields = parsed ? UrlEncoded.fields(stream.readForm(), charset) : Map.of();
     }
     return fields;
   }
 
-  /** With no encoding set, the specification says ISO-8859-1, but Jetty reads forms as UTF-8. */
-  private Charset formCharset() {
-    String name = getCharacterEncoding();
-    if (name != null && Charset.isSupported(name)) {
-      return Charset.forName(name);
+  private static @Nullable Charset charset(@Nullable String name) {
+    try {
+      return name == null ? null : Charset.forName(name);
+    } catch (IllegalArgumentException unknown) {
+      return null;
     }
-    return getServletContext().getServerInfo().startsWith("jetty") ? UTF_8 : ISO_8859_1;
   }
 
   /** The plain form would hand the original request, with its empty body, to asynchronous code. */

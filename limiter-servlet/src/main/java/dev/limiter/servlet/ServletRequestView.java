@@ -1,36 +1,37 @@
 package dev.limiter.servlet;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.limiter.http.RequestView;
 import dev.limiter.internal.UrlEncoded;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.net.URLEncoder;
-import java.nio.charset.Charset;
+import java.nio.CharBuffer;
 import java.security.Principal;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a servlet request to the limiter. */
 final class ServletRequestView implements RequestView {
   private final HttpServletRequest request;
 
-  /** What was taken from the body, and must be given back. */
-  private byte @Nullable [] consumed;
+  /** The body, once the limiter has taken some of it. */
+  private @Nullable ReplayedStream body;
 
   ServletRequestView(HttpServletRequest request) {
     this.request = request;
   }
 
   /** Returns the request to pass on, with its body whole. */
-  HttpServletRequest forApplication(HttpServletResponse response) throws IOException {
-    return consumed == null ? request : new ReplayedRequest(request, response, consumed);
+  HttpServletRequest forApplication(HttpServletResponse response) {
+    return body == null ? request : new ReplayedRequest(request, response, body);
   }
 
   @Override
@@ -101,45 +102,49 @@ final class ServletRequestView implements RequestView {
   /** Reads the bytes, because {@code getParameter} would use up the body and fix its encoding. */
   @Override
   public byte[] formBody() throws IOException {
-    if (request instanceof ReplayedRequest replayed) {
-      return replayed.consumed();
-    }
-    byte[] body;
     try {
-      body = request.getInputStream().readNBytes(MAX_FORM_BYTES + 1);
-    } catch (IllegalStateException readerInUse) {
-      body = new byte[0];
-    }
-    if (body.length == 0) {
-      return parametersAsForm();
-    }
-    consumed = body;
-    return body;
-  }
-
-  /** An earlier filter has had the container parse the body, so only the parameters are left. */
-  private byte[] parametersAsForm() throws IOException {
-    StringJoiner form = new StringJoiner("&");
-    Map<String, List<String>> query = UrlEncoded.fields(request.getQueryString());
-    try {
-      Charset charset = UrlEncoded.charset(request.getContentType());
-      request
-          .getParameterMap()
-          .forEach(
-              (name, values) -> {
-                // The query's values come first, and the limiter reads those by itself.
-                int inQuery = query.getOrDefault(name, List.of()).size();
-                if (inQuery < values.length) {
-                  form.add(
-                      URLEncoder.encode(name, charset)
-                          + "="
-                          + URLEncoder.encode(values[inQuery], charset));
-                }
-              });
+      byte[] form = peekAtBody();
+      return form.length > 0 ? form : parametersAsForm();
     } catch (RuntimeException malformed) {
       throw new IOException(malformed);
     }
-    return form.toString().getBytes(US_ASCII);
+  }
+
+  private byte[] peekAtBody() throws IOException {
+    try {
+      body = body == null ? new ReplayedStream(request) : body;
+    } catch (IllegalStateException readerInUse) {
+      return peekAtReader();
+    }
+    return body.readAhead();
+  }
+
+  /** An earlier filter has taken the reader, which rules out the stream. */
+  private byte[] peekAtReader() throws IOException {
+    BufferedReader reader = request.getReader();
+    CharBuffer text = CharBuffer.allocate(MAX_FORM_BYTES + 1);
+    reader.mark(text.capacity() + 1);
+    while (text.hasRemaining() && reader.read(text) >= 0) {}
+    reader.reset();
+    String encoding = requireNonNullElse(request.getCharacterEncoding(), ISO_8859_1.name());
+    return text.flip().toString().getBytes(encoding);
+  }
+
+  /** An earlier filter has had the container parse the body, so only the parameters are left. */
+  private byte[] parametersAsForm() {
+    Map<String, String> form = new LinkedHashMap<>();
+    Map<String, List<String>> query = UrlEncoded.fields(request.getQueryString());
+    request
+        .getParameterMap()
+        .forEach(
+            (name, values) -> {
+              // The query's values come first, and the limiter reads those by itself.
+              int inQuery = query.getOrDefault(name, List.of()).size();
+              if (inQuery < values.length) {
+                form.put(name, values[inQuery]);
+              }
+            });
+    return UrlEncoded.form(form, UrlEncoded.charset(request.getContentType()));
   }
 
   @Override

@@ -28,22 +28,11 @@ final class StatusReporter implements AsyncListener {
     } finally {
       if (threw) {
         verdict.complete(response.isCommitted() ? response.getStatus() : 500);
-      } else if (!listenTo(request)) {
+      } else if (request.isAsyncStarted()) {
+        request.getAsyncContext().addListener(this);
+      } else {
         verdict.complete(response.getStatus());
       }
-    }
-  }
-
-  /**
-   * Returns whether the response is asynchronous. {@code isAsyncStarted} cannot tell: Tomcat says
-   * no as soon as the application has asked for a dispatch, though that is still to come.
-   */
-  private boolean listenTo(HttpServletRequest request) {
-    try {
-      request.getAsyncContext().addListener(this);
-      return true;
-    } catch (IllegalStateException notAsync) {
-      return false;
     }
   }
 
