@@ -11,10 +11,28 @@
   <artifactId>limiter-jetty</artifactId>
   <description>RateLimitHandler, for Jetty 12 without servlets.</description>
 
+  <properties>
+    <!-- Compiled against 12.0 and tested on 12.1, so that one jar serves both. -->
+    <jetty.api.version>12.0.41</jetty.api.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.limiter</groupId>
       <artifactId>limiter-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>${jetty.api.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- Optional at run time: only roles come from it. -->
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-security</artifactId>
+      <version>${jetty.api.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>
