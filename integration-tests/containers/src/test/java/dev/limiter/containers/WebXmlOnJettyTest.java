@@ -1,0 +1,7 @@
+package dev.limiter.containers;
+
+class WebXmlOnJettyTest extends WebXmlSuite {
+  WebXmlOnJettyTest() {
+    super(new JettyContainer());
+  }
+}

@@ -1,0 +1,7 @@
+package dev.limiter.containers;
+
+class WebXmlOnTomcatTest extends WebXmlSuite {
+  WebXmlOnTomcatTest() {
+    super(new TomcatContainer());
+  }
+}
