@@ -10,4 +10,32 @@
 
   <artifactId>limiter-example-embedded-jetty</artifactId>
   <description>Embedded Jetty, limited from code.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-jetty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-servlet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-it-contract</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
+  <filter>
+    <filter-name>limiter</filter-name>
+    <filter-class>dev.limiter.servlet.RateLimitFilter</filter-class>
+    <async-supported>true</async-supported>
+    <init-param>
+      <param-name>limit</param-name>
+      <param-value>5/min</param-value>
+    </init-param>
+  </filter>
+  <filter-mapping>
+    <filter-name>limiter</filter-name>
+    <url-pattern>/*</url-pattern>
+  </filter-mapping>
+
+  <servlet>
+    <servlet-name>hello</servlet-name>
+    <servlet-class>dev.limiter.examples.webxml.HelloServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>hello</servlet-name>
+    <url-pattern>/*</url-pattern>
+  </servlet-mapping>
+</web-app>
