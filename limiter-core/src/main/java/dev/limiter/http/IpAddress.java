@@ -12,9 +12,14 @@ record IpAddress(long high, long low) {
 
   /** Reads an address with or without brackets, a port or a zone. Returns null for other text. */
   static @Nullable IpAddress parse(String text) {
+    long quad = dottedQuad(text, 0, text.length());
+    return quad >= 0 ? new IpAddress(0, IPV4_MARK | quad) : parseWithColon(text);
+  }
+
+  private static @Nullable IpAddress parseWithColon(String text) {
     int colon = text.indexOf(':');
     if (colon < 0) {
-      return ipv4(text, text.length());
+      return null;
     }
     if (text.charAt(0) == '[') {
       int close = text.indexOf(']');
@@ -159,11 +164,14 @@ record IpAddress(long high, long low) {
   /** Like {@link #toString}, but reuses the text that was parsed if it is already that spelling. */
   String canonical(String parsed) {
     // Every other spelling of an IPv4 address is longer.
-    int length = 7;
-    for (int i = 0; i < 4; i++) {
-      length += (octet(i) > 9 ? 1 : 0) + (octet(i) > 99 ? 1 : 0);
-    }
+    int length =
+        7 + digitsAfterFirst(0) + digitsAfterFirst(1) + digitsAfterFirst(2) + digitsAfterFirst(3);
     return isIpv4() && parsed.length() == length && parsed.charAt(0) != ':' ? parsed : toString();
+  }
+
+  /** Takes signs, since a branch on a client's address is a guess that often fails. */
+  private int digitsAfterFirst(int index) {
+    return ((9 - octet(index)) >>> 31) + ((99 - octet(index)) >>> 31);
   }
 
   private int octet(int index) {

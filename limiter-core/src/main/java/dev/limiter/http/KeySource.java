@@ -37,9 +37,11 @@ final class KeySource {
   static final KeySource IP = parse("ip");
 
   private final Part[] parts;
+  private final @Nullable Part only;
 
   private KeySource(Part[] parts) {
     this.parts = parts;
+    this.only = parts.length == 1 ? parts[0] : null;
   }
 
   static KeySource parse(String text) {
@@ -68,7 +70,7 @@ final class KeySource {
 
   /** Returns whether keys from here are no secret, and may be shown as they are. */
   boolean isPublic() {
-    return parts.length == 1 && (parts[0].kind == Kind.IP || parts[0].kind == Kind.GLOBAL);
+    return only != null && (only.kind == Kind.IP || only.kind == Kind.GLOBAL);
   }
 
   boolean readsForm() {
@@ -85,9 +87,13 @@ final class KeySource {
 
   /** Returns null if any part is missing or empty. */
   @Nullable String read(RequestFacts facts, Claim claim) {
-    if (parts.length == 1) {
-      return read(parts[0], facts, claim);
+    if (only == null) {
+      return readAll(facts, claim);
     }
+    return only.kind == Kind.IP ? facts.address() : read(only, facts, claim);
+  }
+
+  private @Nullable String readAll(RequestFacts facts, Claim claim) {
     StringJoiner key = new StringJoiner("+");
     for (Part part : parts) {
       String value = read(part, facts, claim);

@@ -22,9 +22,11 @@ final class Methods {
       List.of("X-HTTP-Method-Override", "X-HTTP-Method", "X-Method-Override");
 
   private final Set<String> names;
+  private final boolean namesOptions;
 
   private Methods(Set<String> names) {
     this.names = names;
+    this.namesOptions = names.contains("OPTIONS");
   }
 
   static Methods parse(String list) {
@@ -50,11 +52,11 @@ final class Methods {
   }
 
   boolean namesOptions() {
-    return names.contains("OPTIONS");
+    return namesOptions;
   }
 
   boolean match(RequestView request) {
-    if (names.isEmpty() || names.contains(request.method()) || contains(request.method())) {
+    if (this == ALL || names.contains(request.method()) || contains(request.method())) {
       return true;
     }
     for (String header : OVERRIDE_HEADERS) {

@@ -18,7 +18,7 @@ final class Policy {
   /** This limit's item in {@code RateLimit-Policy}. */
   final String description;
 
-  private final String statusPrefix;
+  private final StatusItem statusItem;
   private byte @Nullable [] problemBody;
 
   private Policy(BoundLimit limit, String name) {
@@ -27,7 +27,7 @@ final class Policy {
     this.name = name;
     this.description =
         "\"" + name + "\";q=" + allowance.permits() + ";w=" + secondsUp(allowance.windowNanos());
-    this.statusPrefix = "\"" + name + "\";r=";
+    this.statusItem = new StatusItem(name);
   }
 
   /** A rule's only limit bears its name; several are told apart by their windows. */
@@ -46,11 +46,9 @@ final class Policy {
     return policies;
   }
 
-  /** Returns this limit's item in {@code RateLimit}: r and t for drafts 8 to 11, a and w for 12. */
+  /** Returns this limit's item in {@code RateLimit}. */
   String status(Outcome outcome) {
-    long remaining = outcome.remaining();
-    long seconds = secondsUp(resetNanos(outcome));
-    return statusPrefix + remaining + ";t=" + seconds + ";a=" + remaining + ";w=" + seconds;
+    return statusItem.format(outcome.remaining(), secondsUp(resetNanos(outcome)));
   }
 
   /** Returns the body of a refusal by this limit alone. */
@@ -71,6 +69,6 @@ final class Policy {
   }
 
   static long secondsUp(long nanos) {
-    return -Math.floorDiv(-nanos, 1_000_000_000L);
+    return (nanos + 999_999_999) / 1_000_000_000;
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class RequestFacts {
   final RequestView request;
   private final ClientAddresses addresses;
-  private ClientAddresses.@Nullable Client client;
+  private @Nullable String client;
   private byte @Nullable [] formBody;
 
   RequestFacts(RequestView request, ClientAddresses addresses) {
@@ -21,21 +21,20 @@ final class RequestFacts {
   }
 
   boolean isExempt() {
-    ClientAddresses.Client found = addresses.hasExemptions() ? client() : null;
-    return found != null && found.exempt();
+    return addresses.hasExemptions() && ClientAddresses.EXEMPT.equals(client());
   }
 
   String address() {
-    ClientAddresses.Client found = client();
+    String found = client();
     if (found == null) {
       throw Unacceptable.unavailable(
           "A rate limit needs the client's address, and this server gives none. Set the rule's key"
               + " to something that every request carries.");
     }
-    return found.key();
+    return found;
   }
 
-  private ClientAddresses.@Nullable Client client() {
+  private @Nullable String client() {
     if (client == null) {
       client = addresses.find(request);
     }

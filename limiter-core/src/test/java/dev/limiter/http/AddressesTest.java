@@ -41,8 +41,12 @@ class AddressesTest extends HttpFixture {
           [2001:DB8:0:1:0:0:0:5]            | 2001:db8:0:1::/64
           2001:db8::1:ffff:0:0:9%eth0       | 2001:db8:0:1::/64
           """)
-  void everySpellingOfAnAddressGivesOneKey(String peer, String key) {
-    assertThat(clientOf(get("/").from(peer))).isEqualTo(key);
+  void everySpellingOfAnAddressGivesOneKey(String address, String key) {
+    assertThat(clientOf(get("/").with("X-Forwarded-For", address), "trusted-proxies=192.0.2.1"))
+        .isEqualTo(key);
+    if (address.contains(":")) {
+      assertThat(clientOf(get("/").from(address))).isEqualTo(key);
+    }
   }
 
   @Test

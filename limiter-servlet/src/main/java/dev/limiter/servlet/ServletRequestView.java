@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.CharBuffer;
 import java.security.Principal;
 import java.util.Collections;
+import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,12 @@ final class ServletRequestView implements RequestView {
 
   @Override
   public List<String> headers(String name) {
-    return Collections.list(request.getHeaders(name));
+    Enumeration<String> lines = request.getHeaders(name);
+    if (!lines.hasMoreElements()) {
+      return List.of();
+    }
+    String first = lines.nextElement();
+    return lines.hasMoreElements() ? Collections.list(request.getHeaders(name)) : List.of(first);
   }
 
   @Override

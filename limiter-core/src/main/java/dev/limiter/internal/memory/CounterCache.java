@@ -11,6 +11,7 @@ import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import com.github.benmanes.caffeine.cache.RemovalListener;
 import com.github.benmanes.caffeine.cache.Scheduler;
+import dev.limiter.internal.Fingerprint;
 import dev.limiter.spi.Allowance;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
@@ -76,15 +77,24 @@ final class CounterCache {
         .build();
   }
 
-  /** Returns the key's counter, which is new if it had none. */
-  Counter getOrCreate(Object id, Allowance allowance) {
-    Counter counter = mainPolicy.getIfPresentQuietly(id);
-    return counter != null ? counter : requireNonNull(load(id, allowance));
+  /** Finds the counter of a short key that has not been evicted, which is the common case. */
+  @Nullable Counter findQuickly(String key) {
+    return mainPolicy.getIfPresentQuietly(key);
   }
 
-  @Nullable Counter find(Object id) {
+  /** Returns the key's counter, which is new if it had none. */
+  Counter getOrCreate(String key, Allowance allowance) {
+    return requireNonNull(find(key, allowance));
+  }
+
+  @Nullable Counter find(String key) {
+    return find(key, null);
+  }
+
+  private @Nullable Counter find(String key, @Nullable Allowance createFor) {
+    Object id = Fingerprint.compact(key);
     Counter counter = mainPolicy.getIfPresentQuietly(id);
-    return counter != null ? counter : load(id, null);
+    return counter != null ? counter : load(id, createFor);
   }
 
   /** Tells Caffeine of the counter's lease, and brings it back if it was spared. */
@@ -120,11 +130,11 @@ final class CounterCache {
     }
   }
 
-  void doChores(Object id, int chores) {
+  void doChores(String key, int chores) {
     if (chores == RENEW_LEASE) {
-      load(id, null);
+      load(Fingerprint.compact(key), null);
     } else if (chores == RECORD_ACCESS) {
-      var unused = main.getIfPresent(id);
+      var unused = main.getIfPresent(Fingerprint.compact(key));
     }
   }
 
@@ -132,7 +142,8 @@ final class CounterCache {
     return nowNanos + drainNanos + Math.max(drainNanos / 2, MIN_RENEWAL_NANOS);
   }
 
-  void remove(Object id) {
+  void remove(String key) {
+    Object id = Fingerprint.compact(key);
     main.asMap()
         .compute(
             id,

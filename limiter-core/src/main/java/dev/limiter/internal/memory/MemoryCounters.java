@@ -1,13 +1,12 @@
 package dev.limiter.internal.memory;
 
 import com.github.benmanes.caffeine.cache.Scheduler;
-import dev.limiter.internal.Fingerprint;
 import dev.limiter.spi.Allowance;
 import dev.limiter.spi.Counters;
 import dev.limiter.spi.Outcome;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes decisions on the counters of one name, kind and window. */
@@ -27,13 +26,13 @@ final class MemoryCounters implements Counters {
 
   @Override
   public <R> R tryAcquire(String key, Allowance allowance, long cost, Outcome.Factory<R> factory) {
-    Object id = Fingerprint.compact(key);
-    Counter counter;
-    long nowNanos;
-    do {
-      counter = cache.getOrCreate(id, allowance);
+    // The clock comes first because reading it waits for every load that is under way.
+    long nowNanos = clock.getAsLong();
+    Counter counter = cache.findQuickly(key);
+    while (counter == null || !counter.lock()) {
+      counter = cache.getOrCreate(key, allowance);
       nowNanos = clock.getAsLong();
-    } while (!counter.lock());
+    }
 
     int chores;
     R outcome;
@@ -44,7 +43,7 @@ final class MemoryCounters implements Counters {
       chores = counter.takeChores();
       counter.unlock();
     }
-    cache.doChores(id, chores);
+    cache.doChores(key, chores);
     return outcome;
   }
 
@@ -83,7 +82,7 @@ final class MemoryCounters implements Counters {
     update(
         key,
         allowance,
-        id -> cache.find(id),
+        () -> cache.find(key),
         (counter, nowNanos) -> counter.refund(allowance, charged.cost(), charged.receipt()));
   }
 
@@ -92,7 +91,7 @@ final class MemoryCounters implements Counters {
     update(
         key,
         allowance,
-        id -> cache.getOrCreate(id, allowance),
+        () -> cache.getOrCreate(key, allowance),
         (counter, nowNanos) -> {
           long missing = used - counter.used(nowNanos, allowance);
           if (missing > 0) {
@@ -104,13 +103,12 @@ final class MemoryCounters implements Counters {
   private void update(
       String key,
       Allowance allowance,
-      Function<Object, @Nullable Counter> lookUp,
+      Supplier<@Nullable Counter> lookUp,
       BiConsumer<Counter, Long> change) {
-    Object id = Fingerprint.compact(key);
     Counter counter;
     long nowNanos;
     do {
-      counter = lookUp.apply(id);
+      counter = lookUp.get();
       if (counter == null) {
         return;
       }
@@ -126,12 +124,12 @@ final class MemoryCounters implements Counters {
       chores = counter.takeChores();
       counter.unlock();
     }
-    cache.doChores(id, chores);
+    cache.doChores(key, chores);
   }
 
   @Override
   public void reset(String key) {
-    cache.remove(Fingerprint.compact(key));
+    cache.remove(key);
   }
 
   @Override

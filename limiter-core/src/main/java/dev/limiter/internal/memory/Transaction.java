@@ -1,6 +1,5 @@
 package dev.limiter.internal.memory;
 
-import dev.limiter.internal.Fingerprint;
 import dev.limiter.spi.Allowance;
 import dev.limiter.spi.Charge;
 import dev.limiter.spi.Outcome;
@@ -16,7 +15,6 @@ final class Transaction {
     final int position;
     final Charge charge;
     final MemoryCounters owner;
-    final Object id;
     Counter counter;
 
     /** False while {@link #counter} is a blank that stands in for a key not yet seen. */
@@ -30,13 +28,12 @@ final class Transaction {
       this.position = position;
       this.charge = charge;
       this.owner = (MemoryCounters) charge.counters();
-      this.id = Fingerprint.compact(charge.key());
       this.counter = find();
       this.judged = counter;
     }
 
     Counter find() {
-      Counter found = owner.cache.find(id);
+      Counter found = owner.cache.find(charge.key());
       stored = found != null;
       return found != null ? found : Counter.create(charge.allowance().kind());
     }
@@ -55,14 +52,16 @@ final class Transaction {
     while (true) {
       Outcome[] outcomes = attempt(steps, commit, clock.getAsLong());
       for (Step step : steps) {
-        step.owner.cache.doChores(step.id, step.stored ? step.chores : 0);
+        step.owner.cache.doChores(step.charge.key(), step.stored ? step.chores : 0);
       }
       if (outcomes != null) {
         return Arrays.asList(outcomes);
       }
       for (Step step : steps) {
         step.counter =
-            commit ? step.owner.cache.getOrCreate(step.id, step.charge.allowance()) : step.find();
+            commit
+                ? step.owner.cache.getOrCreate(step.charge.key(), step.charge.allowance())
+                : step.find();
         step.stored |= commit;
       }
     }

@@ -1,0 +1,104 @@
+package dev.limiter.benchmarks;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.limiter.Limit;
+import dev.limiter.internal.BoundLimit;
+import dev.limiter.redis.RedisStore;
+import dev.limiter.redis.testing.RedisServer;
+import dev.limiter.spi.Counters;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.HdrHistogram.ConcurrentHistogram;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The reference workload: decisions offered at a fixed rate, over 100,000 skewed keys at 1,000/min,
+ * each sent to a random node. Latency runs from when a decision was due to start, so a stall counts
+ * against every decision that it held up.
+ */
+final class RedisLatency {
+  private static final int PER_SECOND = 50_000;
+  private static final int WARM_UP_SECONDS = 15;
+  private static final int MEASURED_SECONDS = 10;
+  private static final List<Limit> LIMIT = Limit.parseAll("1000/min");
+
+  private RedisLatency() {}
+
+  static void run() {
+    Table table =
+        new Table(
+            "Nodes | p50, ms | p99, ms | p99.9, ms | Waited for Redis | Both cores busy",
+            "%d | %.2f | %.2f | %.2f | %.1f%% | %.0f%%");
+    String[] sequence = Keys.skewed(Keys.addresses(100_000));
+    for (int nodes : new int[] {1, 4, 20}) {
+      try (RedisServer redis = RedisServer.start()) {
+        List<RedisStore> stores =
+            Stream.generate(
+                    () -> RedisStore.builder().timeout(Duration.ofSeconds(10)).connect(redis.uri()))
+                .limit(nodes)
+                .toList();
+        List<List<BoundLimit>> limits =
+            stores.stream()
+                .map(store -> BoundLimit.bindAll(store, "api", LIMIT, 1_000_000))
+                .toList();
+        offer(stores, limits, sequence, 0, WARM_UP_SECONDS);
+        long waitsBefore = total(limits).storeWaits();
+        var system =
+            ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class);
+        system.getCpuLoad();
+        Histogram micros =
+            offer(stores, limits, sequence, WARM_UP_SECONDS * PER_SECOND, MEASURED_SECONDS);
+        if (total(limits).fallbackDecisions() > 0) {
+          throw new IllegalStateException("A store fell back, so the figures would be wrong");
+        }
+        table.row(
+            nodes,
+            micros.getValueAtPercentile(50) / 1e3,
+            micros.getValueAtPercentile(99) / 1e3,
+            micros.getValueAtPercentile(99.9) / 1e3,
+            100.0 * (total(limits).storeWaits() - waitsBefore) / micros.getTotalCount(),
+            100 * system.getCpuLoad());
+        stores.parallelStream().forEach(RedisStore::close);
+      }
+    }
+  }
+
+  private static Counters.Stats total(List<List<BoundLimit>> limits) {
+    return limits.stream()
+        .map(bound -> bound.get(0).counters().stats())
+        .reduce(Counters.Stats::plus)
+        .orElseThrow();
+  }
+
+  private static Histogram offer(
+      List<RedisStore> stores,
+      List<List<BoundLimit>> limits,
+      String[] sequence,
+      int from,
+      int seconds) {
+    Histogram micros = new ConcurrentHistogram(MINUTES.toMicros(5), 2);
+    int count = seconds * PER_SECOND;
+    long startNanos = System.nanoTime();
+    for (int i = 0; i < count; i++) {
+      long dueNanos = startNanos + i * (SECONDS.toNanos(1) / PER_SECOND);
+      for (long earlyNanos; (earlyNanos = dueNanos - System.nanoTime()) > 0; ) {
+        LockSupport.parkNanos(earlyNanos);
+      }
+      int node = ThreadLocalRandom.current().nextInt(stores.size());
+      String key = sequence[(from + i) % sequence.length];
+      var unused =
+          stores
+              .get(node)
+              .tryAcquireAll(BoundLimit.charges(limits.get(node), key, 1))
+              .thenRun(() -> micros.recordValue((System.nanoTime() - dueNanos) / 1000));
+    }
+    RedisServer.await("every decision is answered", () -> micros.getTotalCount() == count);
+    return micros;
+  }
+}
