@@ -11,6 +11,12 @@
   <artifactId>limiter-it-containers</artifactId>
   <description>The filter on Jetty and Tomcat, and the Jetty handler.</description>
 
+  <properties>
+    <!-- Override these to try other releases. Overriding jetty.version would upset Spring Boot's BOM. -->
+    <tested.jetty>${jetty.version}</tested.jetty>
+    <tested.tomcat>${tomcat.version}</tested.tomcat>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.limiter</groupId>
@@ -30,13 +36,13 @@
     <dependency>
       <groupId>org.apache.tomcat.embed</groupId>
       <artifactId>tomcat-embed-core</artifactId>
-      <version>${tomcat.version}</version>
+      <version>${tested.tomcat}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>
       <artifactId>jetty-ee10-webapp</artifactId>
-      <version>${jetty.version}</version>
+      <version>${tested.jetty}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

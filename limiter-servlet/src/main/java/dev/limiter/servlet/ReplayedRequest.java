@@ -106,11 +106,13 @@ final class ReplayedRequest extends HttpServletRequestWrapper {
    */
   private Map<String, List<String>> fields() {
     if (fields == null) {
-      // Jetty departs from the specification: it also parses PUT, parses what is left of a stream
-      // that was taken, and prefers UTF-8.
-      boolean jetty = getServletContext().getServerInfo().startsWith("jetty");
-      boolean post = getMethod().equals("POST");
-      boolean parsed = jetty ? post || getMethod().equals("PUT") : post && !streamTaken;
+      // Jetty departs from the specification: it also parses PUT, prefers UTF-8 and, from 12.1,
+      // parses what is left of a stream that was taken.
+      String server = getServletContext().getServerInfo();
+      boolean jetty = server.startsWith("jetty");
+      boolean parsed =
+          (getMethod().equals("POST") || (jetty && getMethod().equals("PUT")))
+              && (!streamTaken || (jetty && !server.startsWith("jetty/12.0.")));
       Charset charset =
           requireNonNullElse(charset(getCharacterEncoding()), jetty ? UTF_8 : ISO_8859_1);
       fields = parsed ? UrlEncoded.fields(stream.readForm(), charset) : Map.of();
