@@ -11,10 +11,13 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.component.Graceful;
 import org.jspecify.annotations.Nullable;
@@ -97,8 +100,19 @@ public final class RateLimitHandler extends Handler.Wrapper implements Graceful 
   }
 
   private static void unavailable(Response response, Callback callback) {
-    response.setStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
-    response.write(true, null, callback);
+    answer(response, HttpStatus.SERVICE_UNAVAILABLE_503, BufferUtil.EMPTY_BUFFER, callback);
+  }
+
+  private static void answer(Response response, int status, ByteBuffer body, Callback callback) {
+    // Jetty closes a connection whose request is unread, so the client must be told not to reuse
+    // it.
+    Request request = response.getRequest();
+    if (!request.consumeAvailable()
+        && request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_1_1) {
+      response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
+    }
+    response.setStatus(status);
+    response.write(true, body, callback);
   }
 
   /** Does what Jetty would with the result of {@link #handle}, once that has returned true. */
@@ -118,8 +132,7 @@ public final class RateLimitHandler extends Handler.Wrapper implements Graceful 
       return new Admission(verdict, request, response, callback).passTo(getHandler());
     }
     verdict.writeHeaders(response.getHeaders()::put);
-    response.setStatus(verdict.status());
-    response.write(true, ByteBuffer.wrap(verdict.body()), callback);
+    answer(response, verdict.status(), ByteBuffer.wrap(verdict.body()), callback);
     return true;
   }
 

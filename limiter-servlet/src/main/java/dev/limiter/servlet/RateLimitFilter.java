@@ -13,7 +13,6 @@ import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
-import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
@@ -115,9 +114,9 @@ public final class RateLimitFilter implements Filter {
     response.resetBuffer();
     response.setStatus(verdict.status());
     try {
-      ServletOutputStream out = response.getOutputStream();
-      response.setContentLength(body.length);
-      out.write(body);
+      // Setting the length would commit the response before Jetty can add "Connection: close" for
+      // a request whose body is unread.
+      response.getOutputStream().write(body);
     } catch (IllegalStateException writerInUse) {
       response.getWriter().write(new String(body, UTF_8));
     }

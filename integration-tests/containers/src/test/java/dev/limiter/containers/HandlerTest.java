@@ -5,7 +5,6 @@ import static dev.limiter.contract.Script.STATUS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.limiter.contract.AdapterContract;
 import dev.limiter.contract.Call;
 import dev.limiter.contract.Reply;
 import dev.limiter.contract.RunningServer;
@@ -32,11 +31,9 @@ import org.eclipse.jetty.server.handler.ContextHandler;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.Callback;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The contract, and what only {@link RateLimitHandler} has to get right. */
-@ExtendWith(ServerLog.class)
-class HandlerTest extends AdapterContract {
+class HandlerTest extends JettySuite {
   private static final String FORM = "application/x-www-form-urlencoded";
 
   private final JettyContainer jetty = new JettyContainer();
