@@ -44,7 +44,8 @@ public final class AppServlet extends HttpServlet {
       case "forward" -> request.getRequestDispatcher(rest).forward(request, response);
       case "include" -> request.getRequestDispatcher(rest).include(request, response);
       case "async" -> request.startAsync().dispatch(rest);
-      case "timeout" -> request.startAsync().setTimeout(1);
+      // Jetty can lose a timeout that fires before the dispatch has unwound.
+      case "timeout" -> request.startAsync().setTimeout(500);
       case "status" -> answer(response, Integer.parseInt(rest.substring(1)), "ok");
       case "send-error" -> response.sendError(Integer.parseInt(rest.substring(1)));
       case "redirect" -> response.sendRedirect("/elsewhere");
