@@ -6,9 +6,11 @@ import org.jspecify.annotations.NullMarked;
 module dev.limiter {
   requires com.github.benmanes.caffeine;
   requires java.management;
+  requires transitive java.net.http;
   requires static transitive org.jspecify;
 
   exports dev.limiter;
+  exports dev.limiter.client;
   exports dev.limiter.http;
   exports dev.limiter.spi;
   exports dev.limiter.internal to
