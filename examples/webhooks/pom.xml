@@ -10,4 +10,11 @@
 
   <artifactId>limiter-example-webhooks</artifactId>
   <description>Pacing calls to a shop platform's API.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-core</artifactId>
+    </dependency>
+  </dependencies>
 </project>
