@@ -21,6 +21,7 @@
     <module>containers</module>
     <module>spring-boot</module>
     <module>jaxrs</module>
+    <module>docs</module>
     <module>pacer</module>
   </modules>
 

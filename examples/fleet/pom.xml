@@ -10,4 +10,36 @@
 
   <artifactId>limiter-example-fleet</artifactId>
   <description>Several nodes that share one limit in Redis.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-jetty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <!-- Only to start a Redis for the demonstration. -->
+    <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-redis</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
 </project>

@@ -17,9 +17,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +101,14 @@ public final class HttpLimiter implements AutoCloseable {
   /** Returns the figures of each rule that has a limit, by the rule's name. */
   public Map<String, RuleStats> stats() {
     return management.getStats();
+  }
+
+  /**
+   * Gives a metrics library each rule's name and a source of its figures, once: at once for the
+   * rules in force, and later for those that a reload or an annotation adds.
+   */
+  public void watchStats(BiConsumer<String, Supplier<RuleStats>> watcher) {
+    rules.watch(watcher);
   }
 
   /** Returns what JMX shows: the rules, the most refused keys, {@code peek} and {@code reset}. */

@@ -3,6 +3,7 @@ package dev.limiter.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.limiter.internal.Text;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +28,7 @@ final class LiveRules {
   /** Rules that endpoints spend, which a reload must therefore keep. */
   private final Set<String> spent = new HashSet<>();
 
+  private final List<Runnable> watchers = new ArrayList<>();
   private volatile RuleBook book;
 
   LiveRules(List<Map.Entry<String, String>> fixedEntries, Settings atStartUp, Services services) {
@@ -69,6 +73,22 @@ final class LiveRules {
     }
     declared.keySet().forEach(name -> requireFree(name, reloaded));
     book = reloaded;
+    watchers.forEach(Runnable::run);
+  }
+
+  /** Tells the watcher once of each rule with a limit, now and as more appear. */
+  synchronized void watch(BiConsumer<String, Supplier<RuleStats>> watcher) {
+    Set<String> told = new HashSet<>();
+    Runnable catchUp =
+        () -> {
+          for (Quota quota : quotas().values()) {
+            if (told.add(quota.name)) {
+              watcher.accept(quota.name, quota.monitor::stats);
+            }
+          }
+        };
+    catchUp.run();
+    watchers.add(catchUp);
   }
 
   synchronized Endpoint declare(String name, String limit, String key, long cost) {
@@ -81,6 +101,7 @@ final class LiveRules {
       throw new IllegalArgumentException(
           "The name " + Text.quote(name) + " is already declared with " + quota.description);
     }
+    watchers.forEach(Runnable::run);
     return endpoint(unused -> quota, quota.cost(Long.toString(cost)));
   }
 

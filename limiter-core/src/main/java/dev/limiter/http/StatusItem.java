@@ -21,7 +21,7 @@ final class StatusItem {
       MethodHandles.byteArrayViewVarHandle(int[].class, java.nio.ByteOrder.BIG_ENDIAN);
   private static final int[] THREE_DIGITS =
       IntStream.range(0, 1000)
-          .map(n -> 0x303030 + (n / 100 << 16) + (n / 10 % 10 << 8) + n % 10)
+          .map(n -> 0x303030 + 0x10000 * (n / 100) + 0x100 * (n / 10 % 10) + n % 10)
           .toArray();
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, n -> 10 * n).limit(19).toArray();

@@ -65,12 +65,17 @@ final class Script {
 
   private CommandArgs<byte[], byte[]> arguments(byte[] script, List<Request> batch) {
     int steps = 0;
+    boolean allSmall = true;
     for (Request request : batch) {
-      steps += request.steps.size();
+      for (Step step : request.steps) {
+        steps++;
+        allSmall &= step.allowance().kind() != Allowance.Kind.SLIDING;
+      }
     }
     CommandArgs<byte[], byte[]> arguments =
         new CommandArgs<>(ByteArrayCodec.INSTANCE).add(script).add(steps);
-    ByteBuffer packed = ByteBuffer.allocate(batch.size() * REQUEST_BYTES + steps * STEP_BYTES);
+    ByteBuffer packed = ByteBuffer.allocate(1 + batch.size() * REQUEST_BYTES + steps * STEP_BYTES);
+    packed.put((byte) (allSmall ? 1 : 0));
     for (Request request : batch) {
       packed.put(request.verb.code).putShort((short) request.steps.size());
       for (Step step : request.steps) {

@@ -1,12 +1,12 @@
 -- Runs a batch of requests at one instant of Redis's clock. The arithmetic is that of the Java
 -- counters of the same names, in microseconds, and is explained there.
 --
--- ARGV[1] holds the requests: a verb and a number of steps, then each step. Each step takes the
--- next of KEYS, and gives one answer in the reply. Script.java has the other end of both formats.
+-- ARGV[1] holds a flag and then the requests: a verb and a number of steps, then each step. Each
+-- step takes the next of KEYS, and gives one answer in the reply. Script.java has the other end.
 -- Numbers travel and rest as 8-byte doubles, which are exact up to 2^53 and never become text.
 
 local call, pack, unpack = redis.call, struct.pack, struct.unpack
-local floor, ceil, min = math.floor, math.ceil, math.min
+local floor, ceil, min, format = math.floor, math.ceil, math.min, string.format
 
 local CHARGE, PEEK, REFUND, RAISE, RESET, JOIN, LEAVE = 0, 1, 2, 3, 4, 5, 6
 local NEVER = -1
@@ -20,12 +20,25 @@ if ARGV[2] then -- Tests bring their own clock, which Redis's expiry does not fo
 end
 
 -- Some Redis versions turn a Lua number into exponent form, which integer arguments reject.
+-- '%d' is much the faster, but has only 32 bits on some builds.
 local function integer(number)
-  return string.format('%.0f', number)
+  return format(number < 2 ^ 31 and '%d' or '%.0f', number)
 end
 
 local function ttl_ms(ends)
   return integer(ceil((ends - clock) / 1000) + expiry_pad_ms)
+end
+
+-- Where every value is small, one command reads them all.
+local values = {}
+if ARGV[1]:byte(1) == 1 then
+  local found = call('MGET', _G.unpack(KEYS))
+  for i = 1, #KEYS do values[KEYS[i]] = found[i] end
+end
+
+local function read(key)
+  if values[key] == nil then return call('GET', key) end
+  return values[key]
 end
 
 -- Returns the quotient and remainder of a * b / c, even when the product is past 2^53.
@@ -133,7 +146,7 @@ local function sliding_window()
       end
       local c = { key = key, now = newest > clock and newest or clock, used = used, oldest = oldest,
         newest = newest, newest_count = newest_count, base = base, merged_up_to = merged_up_to,
-        head = head, tail = tail, slots = slots, changed = false, renew = false, window = 0 }
+        head = head, tail = tail, slots = slots, limit = false, renew = false }
       if oldest <= edge then
         local live = first_above(c, opened, edge)
         local expired = through(c, live - 1)
@@ -149,7 +162,9 @@ local function sliding_window()
       elseif c.newest_count + cost > limit.slack and c.now ~= c.newest then
         close_newest(c)
         merge(c, limit.slack)
-        c.newest, c.renew = c.now, true
+        -- The expiry is padded by a second, so it needs renewing only once in each.
+        c.renew = c.renew or c.now - c.now % 1000000 > c.newest
+        c.newest = c.now
       end
       c.newest_count, c.used = c.newest_count + cost, c.used + cost
       return c.newest
@@ -189,7 +204,12 @@ local function sliding_window()
       local head, tail = c.head, c.tail
       local from = c.written_from or tail
       local written = ''
-      if from < tail then written = table.concat(c.written, '', from, tail - 1) else from = tail end
+      if from >= tail then from = tail end
+      if from + 1 == tail then
+        written = c.written[from]
+      elseif from < tail then
+        written = table.concat(c.written, '', from, tail - 1)
+      end
       if c.fresh or c.slots > 2 * (tail - head) + 4 then
         -- Most slots are dead, so start the value afresh.
         local kept = ''
@@ -223,7 +243,7 @@ local function weighted_window()
 
   return {
     load = function(key, limit)
-      local value = call('GET', key)
+      local value = read(key)
       local start, current, previous = 0, 0, 0
       if value then start, current, previous = unpack('>ddd', value) end
       if not value or clock - start >= limit.window then
@@ -268,7 +288,7 @@ end
 local function fixed_window()
   return {
     load = function(key, limit)
-      local value = call('GET', key)
+      local value = read(key)
       local start, used = 0, 0
       if value then start, used = unpack('>dd', value) end
       if not value or clock - start >= limit.window then
@@ -308,7 +328,7 @@ local function bucket()
 
   return {
     load = function(key, limit)
-      local value = call('GET', key)
+      local value = read(key)
       local c = { key = key, now = clock, used = 0, drained = 0, filled_since = 0 }
       if value then
         c.used, c.drained, c.now, c.filled_since = unpack('>dddd', value)
@@ -353,8 +373,25 @@ local function heartbeat(verb, key, node, lifetime)
 end
 
 local builders, algorithms = { sliding_window, weighted_window, fixed_window, bucket }, {}
-local counters, loaded, steps, reply = {}, {}, {}, {}
-local input, position, done = ARGV[1], 1, 0
+local limits, counters, changed, reply = {}, {}, {}, {}
+local input, position, done = ARGV[1], 2, 0
+
+-- A batch has few different limits, so each is unpacked once.
+local function read_limit(packed)
+  local kind, permits, window, capacity, slack = unpack('>Bdddd', packed)
+  algorithms[kind] = algorithms[kind] or builders[kind]()
+  limits[packed] = { algorithm = algorithms[kind], permits = permits, window = window,
+    capacity = capacity, slack = slack }
+  return limits[packed]
+end
+
+local function mark_changed(c, limit)
+  if not c.limit then changed[#changed + 1] = c end
+  c.limit = limit
+end
+
+-- The steps of the request in hand.
+local step_limit, step_cost, step_fits, step_report_receipt = {}, {}, {}, {}
 
 while position <= #input do
   local verb, count
@@ -362,71 +399,59 @@ while position <= #input do
 
   local all_fit = true
   for i = 1, count do
-    local step = steps[i] or {}
-    steps[i] = step
-    local key, kind, extra = KEYS[done + i], nil, nil
-    kind, step.permits, step.window, step.capacity, step.slack, step.cost, extra, position =
-      unpack('>Bdddddd', input, position)
+    local key, packed, cost, extra = KEYS[done + i]
+    packed, cost, extra, position = unpack('>c33dd', input, position)
+    local limit = limits[packed] or read_limit(packed)
 
     if verb >= JOIN then
-      local added, nodes = heartbeat(verb, key, extra, step.window)
+      local added, nodes = heartbeat(verb, key, extra, limit.window)
       reply[done + i] = pack('>Bdddd', added, nodes, 0, 0, 0)
     else
-      local algorithm = algorithms[kind] or builders[kind]()
-      algorithms[kind] = algorithm
-      local c = counters[key]
+      local algorithm, c, report_receipt = limit.algorithm, counters[key], 0
       if verb == RESET then
         call('DEL', key)
-        if c then c.changed = false end
+        values[key] = false
+        if c then c.used = 0 end
         c = nil
       end
       if not c then
-        c = algorithm.load(key, step)
-        counters[key], loaded[#loaded + 1] = c, c
+        c = algorithm.load(key, limit)
+        counters[key] = c
       end
-      step.algorithm, step.counter, step.report_receipt = algorithm, c, 0
-
       if verb == REFUND then
-        algorithm.refund(c, step, step.cost, extra)
-        step.changes, step.cost = true, 0
-      elseif verb == RESET then
-        step.changes = false
-      else
+        algorithm.refund(c, limit, cost, extra)
+        cost = 0
+        mark_changed(c, limit)
+      elseif verb ~= RESET then
         -- Permits that a node has already let through are recorded even past the limit.
-        step.changes = extra > 0
-        if extra > 0 then step.report_receipt = algorithm.add(c, step, extra) end
-        if verb == RAISE then
-          if step.cost > c.used then algorithm.add(c, step, step.cost - c.used) end
-          step.changes, step.cost = true, 0
-        end
+        if extra > 0 then report_receipt = algorithm.add(c, limit, extra) end
+        if verb == RAISE and cost > c.used then algorithm.add(c, limit, cost - c.used) end
+        if verb == RAISE then cost = 0 end
+        if verb == RAISE or extra > 0 then mark_changed(c, limit) end
       end
-      step.fits = step.cost <= step.capacity - c.used
-      all_fit = all_fit and step.fits
+      local fits = cost <= limit.capacity - c.used
+      step_limit[i], step_cost[i], step_fits[i], step_report_receipt[i] = limit, cost, fits, report_receipt
+      all_fit = all_fit and fits
     end
   end
 
   for i = 1, verb < JOIN and count or 0 do
-    local step = steps[i]
-    local algorithm, c, receipt = step.algorithm, step.counter, 0
-    if verb == CHARGE and all_fit and step.cost > 0 then
-      receipt, step.changes = algorithm.add(c, step, step.cost), true
+    local c, limit, cost, fits = counters[KEYS[done + i]], step_limit[i], step_cost[i], step_fits[i]
+    local receipt = 0
+    if verb == CHARGE and all_fit then
+      receipt = limit.algorithm.add(c, limit, cost)
+      mark_changed(c, limit)
     end
-    if step.changes then
-      -- The counter keeps what saving needs of its limit, since the step's table is used again.
-      c.changed, c.window, c.permits = algorithm, step.window, step.permits
-    end
-    local target = step.fits and c.used - 1 or step.capacity - step.cost
-    local wait = target >= 0 and algorithm.wait(c, step, target) or step.fits and 0 or NEVER
-    reply[done + i] = pack('>Bdddd', step.fits and 1 or 0, c.used, wait, receipt, step.report_receipt)
+    local target = fits and c.used - 1 or limit.capacity - cost
+    local wait = target >= 0 and limit.algorithm.wait(c, limit, target) or fits and 0 or NEVER
+    reply[done + i] = pack('>Bdddd', fits and 1 or 0, c.used, wait, receipt, step_report_receipt[i])
   end
   done = done + count
 end
 
 -- A key is written once, however often the batch charged it. A refusal writes nothing.
-for i = 1, #loaded do
-  local c = loaded[i]
-  if c.changed then
-    if c.used > 0 then c.changed.save(c, c) else call('DEL', c.key) end
-  end
+for i = 1, #changed do
+  local c = changed[i]
+  if c.used > 0 then c.limit.algorithm.save(c, c.limit) else call('DEL', c.key) end
 end
 return table.concat(reply)

@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** A limiter's figures as Micrometer meters. */
+@NullMarked
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"})
+module dev.limiter.micrometer {
+  requires transitive dev.limiter;
+  requires transitive micrometer.core;
+
+  exports dev.limiter.micrometer;
+}
