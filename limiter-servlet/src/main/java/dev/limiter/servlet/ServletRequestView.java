@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.limiter.http.RequestView;
-import dev.limiter.internal.UrlEncoded;
+import dev.limiter.internal.ServletParts;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -14,9 +14,7 @@ import java.nio.CharBuffer;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a servlet request to the limiter. */
@@ -42,17 +40,7 @@ final class ServletRequestView implements RequestView {
 
   @Override
   public String rawPath() {
-    String uri = request.getRequestURI();
-    String context = request.getContextPath();
-    if (uri.startsWith(context)) {
-      return uri.substring(context.length());
-    }
-    // The client spelt the context another way, so skip it by segments.
-    int start = 0;
-    for (int i = 0; i < context.length() && start >= 0; i++) {
-      start = context.charAt(i) == '/' ? uri.indexOf('/', start + 1) : start;
-    }
-    return start < 0 ? "" : uri.substring(start);
+    return ServletParts.pathInContext(request.getRequestURI(), request.getContextPath());
   }
 
   @Override
@@ -138,19 +126,8 @@ final class ServletRequestView implements RequestView {
 
   /** An earlier filter has had the container parse the body, so only the parameters are left. */
   private byte[] parametersAsForm() {
-    Map<String, String> form = new LinkedHashMap<>();
-    Map<String, List<String>> query = UrlEncoded.fields(request.getQueryString());
-    request
-        .getParameterMap()
-        .forEach(
-            (name, values) -> {
-              // The query's values come first, and the limiter reads those by itself.
-              int inQuery = query.getOrDefault(name, List.of()).size();
-              if (inQuery < values.length) {
-                form.put(name, values[inQuery]);
-              }
-            });
-    return UrlEncoded.form(form, UrlEncoded.charset(request.getContentType()));
+    return ServletParts.parsedForm(
+        request.getParameterMap(), request.getQueryString(), request.getContentType());
   }
 
   @Override
