@@ -45,7 +45,8 @@ final class Checker {
       return conclude(request, verdict, List.of(outcome), false);
     }
     List<Charge> charges = charges(claims);
-    WaitingRoom.Ticket ticket = ticket(claims, charges, book.maxWaitingThreads);
+    int maxWaiters = Math.min(book.maxWaitingThreads, request.serverThreads() / 2);
+    WaitingRoom.Ticket ticket = ticket(claims, charges, maxWaiters);
     try {
       List<Outcome> outcomes =
           ticket == null ? charge(charges).join() : waitingRoom.acquire(ticket);

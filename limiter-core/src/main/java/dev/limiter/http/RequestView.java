@@ -63,6 +63,11 @@ public interface RequestView {
     return false;
   }
 
+  /** Returns how many threads serve requests, if that is known. At most half of them may wait. */
+  default int serverThreads() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Returns the server's own request, such as an {@code HttpServletRequest}. */
   Object unwrap();
 }
