@@ -5,6 +5,13 @@ import org.jspecify.annotations.NullMarked;
 module dev.limiter.jaxrs {
   requires transitive dev.limiter;
   requires transitive jakarta.ws.rs;
+  requires static jakarta.servlet;
 
   exports dev.limiter.jaxrs;
+
+  // The runtime injects fields.
+  opens dev.limiter.jaxrs;
+
+  provides jakarta.ws.rs.core.Feature with
+      dev.limiter.jaxrs.RateLimitFeature.Discovered;
 }

@@ -1,0 +1,1 @@
+dev.limiter.jaxrs.RateLimitFeature$Discovered
