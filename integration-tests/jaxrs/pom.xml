@@ -11,4 +11,24 @@
   <artifactId>limiter-it-jaxrs</artifactId>
   <packaging>pom</packaging>
   <description>The feature on each JAX-RS runtime.</description>
+
+  <modules>
+    <module>suite</module>
+    <module>jersey3</module>
+    <module>jersey4</module>
+    <module>resteasy</module>
+    <module>cxf</module>
+  </modules>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.eclipse.jetty</groupId>
+        <artifactId>jetty-bom</artifactId>
+        <version>${jetty.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 </project>
