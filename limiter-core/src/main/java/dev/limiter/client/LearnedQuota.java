@@ -66,7 +66,8 @@ final class LearnedQuota {
     }
     // If a reset brings one call at a time, it takes several to rebuild the reserve.
     long resets = leaks ? lacking : Math.max(1, Math.min(lacking, 1 + leanResets));
-    long resetAtNanos = nowNanos + resets * report.resetNanos();
+    long resetAtNanos =
+        nowNanos + Math.min(resets * report.resetNanos(), HeaderTimes.LONGEST_WAIT_NANOS);
 
     sightings.removeIf(old -> old.endOrder < turn.endedBefore || old.remaining > reported);
     int last = sightings.size() - 1;

@@ -37,6 +37,14 @@ class PaceSimulationTest {
   }
 
   @Test
+  void keepsUpWithAWeightedWindow() {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      Simulation run = new Simulation(SimulatedServer.weightedWindow(50, 60), Dialect.SILENT, seed);
+      assertFlawless(run.run("50/min weighted-window", 1, 8), 10 * 60);
+    }
+  }
+
+  @Test
   void allowsForJitterInABucketOfOne() {
     for (int seed = 0; seed < SEEDS; seed++) {
       Simulation run = new Simulation(SimulatedServer.bucket(1, 2), Dialect.SILENT, seed);

@@ -7,6 +7,8 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -120,6 +122,30 @@ abstract class SimulatedServer {
       @Override
       double secondsUntilMore(double now) {
         return (window(now) + 1) * seconds - head - now;
+      }
+    };
+  }
+
+  static SimulatedServer weightedWindow(int size, double seconds) {
+    return new SimulatedServer(size) {
+      final List<Long> windowsOfCalls = new ArrayList<>();
+
+      @Override
+      int remaining(double now) {
+        long window = (long) (now / seconds);
+        double overlap = window + 1 - now / seconds;
+        double previous = overlap * Collections.frequency(windowsOfCalls, window - 1);
+        return size - Collections.frequency(windowsOfCalls, window) - (int) Math.ceil(previous);
+      }
+
+      @Override
+      void take(double now) {
+        windowsOfCalls.add((long) (now / seconds));
+      }
+
+      @Override
+      double secondsUntilMore(double now) {
+        return seconds / size;
       }
     };
   }
