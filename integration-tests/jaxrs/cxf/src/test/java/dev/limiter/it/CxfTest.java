@@ -10,17 +10,22 @@ import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
+import java.util.List;
 import org.apache.cxf.jaxrs.servlet.CXFNonSpringJaxrsServlet;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
-class CxfTest {
+class CxfTest extends RuntimeSuite {
   private static final JaxrsRuntime RUNTIME =
       new JaxrsRuntime() {
         @Override
         public ServletHolder servlet(Application application, String prefix) {
           return new ServletHolder(new CXFNonSpringJaxrsServlet(application));
+        }
+
+        @Override
+        public List<Object> defaultMappers() {
+          return List.of(new ServerErrors());
         }
 
         @Override
@@ -34,38 +39,8 @@ class CxfTest {
         }
       };
 
-  @Nested
-  class Contract extends FeatureContract {
-    Contract() {
-      super(RUNTIME);
-    }
-
-    @Override
-    protected RunningServer start(HttpLimiter limiter) throws Exception {
-      return RUNTIME.start(
-          new App(ScriptedResource.class, new RateLimitFeature(limiter), new ServerErrors()));
-    }
-  }
-
-  @Nested
-  class Annotations extends AnnotationSuite {
-    Annotations() {
-      super(RUNTIME);
-    }
-  }
-
-  @Nested
-  class SetUp extends SetUpSuite {
-    SetUp() {
-      super(RUNTIME);
-    }
-  }
-
-  @Nested
-  class StartUp extends StartUpSuite {
-    StartUp() {
-      super(RUNTIME);
-    }
+  CxfTest() {
+    super(RUNTIME);
   }
 
   /** The default mapper that Jakarta REST 3.1 prescribes, and CXF lacks. */

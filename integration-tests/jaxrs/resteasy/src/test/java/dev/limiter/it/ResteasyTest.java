@@ -14,10 +14,9 @@ import org.jboss.resteasy.mock.MockHttpResponse;
 import org.jboss.resteasy.plugins.server.servlet.HttpServlet30Dispatcher;
 import org.jboss.resteasy.specimpl.ResteasyHttpHeaders;
 import org.jboss.resteasy.spi.ResteasyDeployment;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
-class ResteasyTest {
+class ResteasyTest extends RuntimeSuite {
   private static final JaxrsRuntime RUNTIME =
       (application, prefix) -> {
         ServletHolder holder = new ServletHolder(new Dispatcher(application));
@@ -25,32 +24,8 @@ class ResteasyTest {
         return holder;
       };
 
-  @Nested
-  class Contract extends FeatureContract {
-    Contract() {
-      super(RUNTIME);
-    }
-  }
-
-  @Nested
-  class Annotations extends AnnotationSuite {
-    Annotations() {
-      super(RUNTIME);
-    }
-  }
-
-  @Nested
-  class SetUp extends SetUpSuite {
-    SetUp() {
-      super(RUNTIME);
-    }
-  }
-
-  @Nested
-  class StartUp extends StartUpSuite {
-    StartUp() {
-      super(RUNTIME);
-    }
+  ResteasyTest() {
+    super(RUNTIME);
   }
 
   /** RESTEasy's servlet takes an application only by its class name, or in a deployment. */

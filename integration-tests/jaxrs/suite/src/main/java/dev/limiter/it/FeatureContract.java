@@ -4,6 +4,9 @@ import dev.limiter.contract.AdapterContract;
 import dev.limiter.contract.RunningServer;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.jaxrs.RateLimitFeature;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** The adapter contract, for the feature. */
 public abstract class FeatureContract extends AdapterContract {
@@ -15,6 +18,8 @@ public abstract class FeatureContract extends AdapterContract {
 
   @Override
   protected RunningServer start(HttpLimiter limiter) throws Exception {
-    return runtime.start(new App(ScriptedResource.class, new RateLimitFeature(limiter)));
+    List<Object> components = new ArrayList<>(runtime.defaultMappers());
+    Collections.addAll(components, ScriptedResource.class, new RateLimitFeature(limiter));
+    return runtime.start(new App(components.toArray()));
   }
 }

@@ -4,6 +4,7 @@ import dev.limiter.contract.RunningServer;
 import jakarta.ws.rs.core.Application;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.server.Server;
@@ -21,6 +22,11 @@ public interface JaxrsRuntime {
   /** Returns whether a feature can see the ServletContext before the first request. */
   default boolean showsServletContextAtStartUp() {
     return true;
+  }
+
+  /** Returns what the runtime needs in order to turn every exception into a response. */
+  default List<Object> defaultMappers() {
+    return List.of();
   }
 
   default RunningServer start(Application application) throws Exception {
