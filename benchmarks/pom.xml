@@ -103,6 +103,16 @@
       <artifactId>limiter-core</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>jakarta.ws.rs</groupId>
+      <artifactId>jakarta.ws.rs-api</artifactId>
+      <version>3.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.3</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -21,10 +21,12 @@ public final class Benchmarks {
     suites.put("algorithms", InMemorySuites::algorithms);
     suites.put("memory", Footprint::run);
     suites.put("filter", InMemorySuites::filter);
+    suites.put("adapters", InMemorySuites::adapters);
     suites.put("hard-inputs", InMemorySuites::hardInputs);
     suites.put("redis", RedisThroughput::run);
     suites.put("redis-latency", RedisLatency::run);
     suites.put("redis-memory", RedisFootprint::run);
+    suites.put("pacer", () -> PacerComparison.main(new String[0]));
     if (!suites.keySet().containsAll(List.of(names))) {
       System.err.println("The suites are " + String.join(", ", suites.keySet()));
       System.exit(2);

@@ -55,24 +55,16 @@ final class InMemorySuites {
         new Table(
             "Algorithm | 1 key, ns | ÷ default | 100,000 keys, ns | ÷ default",
             "%s | %.0f | %.2f | %.0f | %.2f");
-    double[] standard = {};
-    for (String algorithm :
-        List.of(
-            "sliding-window",
-            "sliding-log",
-            "weighted-window",
-            "fixed-window",
-            "token-bucket",
-            "leaky-bucket")) {
-      double[] nanos =
-          KEYS.stream()
-              .mapToDouble(
-                  keys ->
-                      Jmh.run(CoreBenchmark.class, 1, "algorithm", algorithm, "keys", keys).nanos())
-              .toArray();
-      standard = standard.length == 0 ? nanos : standard;
-      table.row(algorithm, nanos[0], nanos[0] / standard[0], nanos[1], nanos[1] / standard[1]);
-    }
+    relativeRows(
+        table,
+        CoreBenchmark.class,
+        "algorithm",
+        "sliding-window",
+        "sliding-log",
+        "weighted-window",
+        "fixed-window",
+        "token-bucket",
+        "leaky-bucket");
   }
 
   static void filter() {
@@ -113,6 +105,36 @@ final class InMemorySuites {
         nanos.apply("bucket4j", 1) / one,
         nanos.apply("limiter", 10) / one,
         nanos.apply("limiter", 200) / one);
+  }
+
+  static void adapters() {
+    Table table =
+        new Table(
+            "Interface | 1 key, ns | ÷ filter | 100,000 keys, ns | ÷ filter",
+            "%s | %.0f | %.2f | %.0f | %.2f");
+    relativeRows(
+        table,
+        AdapterBenchmark.class,
+        "adapter",
+        "filter",
+        "feature",
+        "annotation",
+        "handler",
+        "pacer");
+  }
+
+  /** Prints each value's cost at both key counts, and its ratio to the first value's. */
+  private static void relativeRows(
+      Table table, Class<?> benchmark, String parameter, String... values) {
+    double[] first = {};
+    for (String value : values) {
+      double[] nanos =
+          KEYS.stream()
+              .mapToDouble(keys -> Jmh.run(benchmark, 1, parameter, value, "keys", keys).nanos())
+              .toArray();
+      first = first.length == 0 ? nanos : first;
+      table.row(value, nanos[0], nanos[0] / first[0], nanos[1], nanos[1] / first[1]);
+    }
   }
 
   static void hardInputs() {

@@ -2,6 +2,7 @@ package dev.limiter.benchmarks;
 
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
+import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
@@ -10,10 +11,10 @@ import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -32,11 +33,11 @@ public class StubExchange {
   @Nullable String plan;
   Blackhole sink;
 
-  private @Nullable String attributeName;
-  private @Nullable Object attribute;
+  private final @Nullable String[] attributeNames = new String[2];
+  private final @Nullable Object[] attributes = new Object[2];
 
   final HttpServletRequest request =
-      new HttpServletRequestWrapper(unsupported(HttpServletRequest.class)) {
+      new HttpServletRequestWrapper(Stubs.answering(HttpServletRequest.class, Map.of())) {
         @Override
         public DispatcherType getDispatcherType() {
           return DispatcherType.REQUEST;
@@ -68,6 +69,11 @@ public class StubExchange {
         }
 
         @Override
+        public ServletContext getServletContext() {
+          return Stubs.answering(ServletContext.class, Map.of());
+        }
+
+        @Override
         public String getRemoteAddr() {
           return peer;
         }
@@ -95,7 +101,7 @@ public class StubExchange {
       };
 
   final HttpServletResponse response =
-      new HttpServletResponseWrapper(unsupported(HttpServletResponse.class)) {
+      new HttpServletResponseWrapper(Stubs.answering(HttpServletResponse.class, Map.of())) {
         private final ServletOutputStream body =
             new ServletOutputStream() {
               @Override
@@ -157,31 +163,25 @@ public class StubExchange {
   }
 
   @Nullable Object attribute(String name) {
-    return name.equals(attributeName) ? attribute : null;
+    return name.equals(attributeNames[0])
+        ? attributes[0]
+        : name.equals(attributeNames[1]) ? attributes[1] : null;
   }
 
   void attribute(String name, Object value) {
-    attributeName = name;
-    attribute = value;
+    int slot = attributeNames[0] == null ? 0 : 1;
+    attributeNames[slot] = name;
+    attributes[slot] = value;
   }
 
   /** Starts a new request. */
   void recycle() {
-    attributeName = null;
+    attributeNames[0] = null;
+    attributeNames[1] = null;
   }
 
   void runThrough(Filter filter) throws IOException, ServletException {
     recycle();
     filter.doFilter(request, response, (passed, unused) -> {});
-  }
-
-  static <T> T unsupported(Class<T> type) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, arguments) -> {
-              throw new UnsupportedOperationException(method.toString());
-            }));
   }
 }

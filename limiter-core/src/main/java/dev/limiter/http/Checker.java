@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a request through its rules: claim, charge, conclude. */
@@ -45,8 +46,9 @@ final class Checker {
       return conclude(request, verdict, List.of(outcome), false);
     }
     List<Charge> charges = charges(claims);
-    int maxWaiters = Math.min(book.maxWaitingThreads, request.serverThreads() / 2);
-    WaitingRoom.Ticket ticket = ticket(claims, charges, maxWaiters);
+    WaitingRoom.Ticket ticket =
+        ticket(
+            claims, charges, () -> Math.min(book.maxWaitingThreads, request.serverThreads() / 2));
     try {
       List<Outcome> outcomes =
           ticket == null ? charge(charges).join() : waitingRoom.acquire(ticket);
@@ -64,7 +66,7 @@ final class Checker {
       return completedFuture(verdict);
     }
     List<Charge> charges = charges(verdict.claims);
-    WaitingRoom.Ticket ticket = ticket(verdict.claims, charges, book.maxAsyncWaiters);
+    WaitingRoom.Ticket ticket = ticket(verdict.claims, charges, () -> book.maxAsyncWaiters);
     if (ticket == null) {
       return charge(charges).thenApply(outcomes -> conclude(request, verdict, outcomes, false));
     }
@@ -143,7 +145,7 @@ final class Checker {
 
   /** Returns null if no rule lets the request wait. */
   private static WaitingRoom.@Nullable Ticket ticket(
-      Claim claims, List<Charge> charges, int maxWaiters) {
+      Claim claims, List<Charge> charges, IntSupplier maxWaiters) {
     long[] maxWaitNanos = null;
     int start = 0;
     for (Claim claim = claims; claim != null; claim = claim.next) {
@@ -154,7 +156,9 @@ final class Checker {
       }
       start = end;
     }
-    return maxWaitNanos == null ? null : new WaitingRoom.Ticket(charges, maxWaitNanos, maxWaiters);
+    return maxWaitNanos == null
+        ? null
+        : new WaitingRoom.Ticket(charges, maxWaitNanos, maxWaiters.getAsInt());
   }
 
   private Verdict conclude(

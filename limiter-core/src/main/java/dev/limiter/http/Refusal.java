@@ -49,7 +49,9 @@ public final class Refusal {
     return violated.stream().map(item -> item.policy().name).toList();
   }
 
-  /** Returns when a retry is admitted, or {@link Decision#NEVER} if waiting cannot help. */
+  /**
+   * Returns when a retry is admitted, or {@link dev.limiter.Decision#NEVER} if waiting cannot help.
+   */
   public Duration retryAfter() {
     return Duration.ofNanos(retryNanos);
   }

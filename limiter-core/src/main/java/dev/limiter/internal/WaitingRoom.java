@@ -11,15 +11,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +105,16 @@ public final class WaitingRoom {
 
   private static final class Line {
     final List<CounterId> id;
-    final Set<Waiter<?>> waiters = new LinkedHashSet<>();
+
+    /**
+     * By arrival, not by joining: a remote store's refusal can come after a later caller has
+     * joined.
+     */
+    final TreeSet<Waiter<?>> waiters =
+        new TreeSet<>(Comparator.comparingLong(waiter -> waiter.place));
+
+    /** Once served, a waiter stays at the head until it leaves. */
+    private @Nullable Waiter<?> head;
 
     /** The waiters' costs, summed for each counter in {@link #id}. */
     final long[] permits;
@@ -120,8 +130,16 @@ public final class WaitingRoom {
       this.permits = new long[id.size()];
     }
 
+    void add(Waiter<?> waiter) {
+      waiters.add(waiter);
+      head = head();
+    }
+
     @Nullable Waiter<?> head() {
-      return waiters.isEmpty() ? null : waiters.iterator().next();
+      if (head == null || !waiters.contains(head)) {
+        head = waiters.isEmpty() ? null : waiters.first();
+      }
+      return head;
     }
 
     /** Adds or removes a ticket's permits, and returns for each charge what was there before. */
@@ -143,6 +161,7 @@ public final class WaitingRoom {
     final Function<List<Outcome>, R> toResult;
     final CompletableFuture<R> result = new CompletableFuture<>();
     final long arrivedNanos = timer.nanoTime();
+    final long place = arrivals.incrementAndGet();
     @Nullable Future<?> deadline;
 
     Waiter(Ticket ticket, Function<List<Outcome>, R> toResult) {
@@ -164,6 +183,7 @@ public final class WaitingRoom {
   private final Store store;
   private final Timer timer;
   private final Map<List<CounterId>, Line> lines = new ConcurrentHashMap<>();
+  private final AtomicLong arrivals = new AtomicLong();
   private int waiterCount;
   private boolean closed;
 
@@ -241,7 +261,7 @@ public final class WaitingRoom {
       opensLine = admitted && lines.putIfAbsent(line.id, line) == null;
       if (admitted) {
         waiterCount++;
-        line.waiters.add(waiter);
+        line.add(waiter);
       }
       if (admitted && !opensLine) {
         long longestNanos = Arrays.stream(ticket.maxWaitNanos).max().orElse(0);

@@ -1,6 +1,7 @@
 package dev.limiter.jaxrs;
 
 import dev.limiter.http.HttpLimiter;
+import dev.limiter.internal.ServerThreads;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Configuration;
 import jakarta.ws.rs.core.FeatureContext;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 class Host {
   static final String SERVLET_CONTEXT = "jakarta.servlet.ServletContext";
+
+  final ServerThreads servletThreads = new ServerThreads();
 
   static Host of(FeatureContext context) {
     String runtime = context.getClass().getName();

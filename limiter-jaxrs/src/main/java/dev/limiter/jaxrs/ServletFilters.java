@@ -1,6 +1,7 @@
 package dev.limiter.jaxrs;
 
 import dev.limiter.http.HttpLimiter;
+import dev.limiter.internal.ServerThreads;
 import dev.limiter.internal.ServletParts;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContext;
@@ -63,10 +64,17 @@ final class ServletFilters {
 
   private static final class View extends JaxrsRequestView {
     private final HttpServletRequest request;
+    private final ServerThreads threads;
 
     View(ContainerRequestContext context, Host host, HttpServletRequest request) {
       super(context, host);
       this.request = request;
+      this.threads = host.servletThreads;
+    }
+
+    @Override
+    public int serverThreads() {
+      return threads.count(name -> request.getServletContext().getAttribute(name));
     }
 
     @Override

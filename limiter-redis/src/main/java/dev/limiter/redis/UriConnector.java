@@ -84,10 +84,10 @@ final class UriConnector implements Connector {
     }
   }
 
-  /** {@code CLUSTER KEYSLOT} is open to users who may not run {@code INFO}. */
+  /** A Cluster's client needs this command anyway, so any user who can use one may run it. */
   private static boolean isCluster(StatefulRedisConnection<byte[], byte[]> connection) {
     try {
-      connection.sync().clusterKeyslot(new byte[] {'k'});
+      connection.sync().clusterNodes();
       return true;
     } catch (RedisCommandExecutionException e) {
       return false;

@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.http.Verdict;
+import dev.limiter.internal.ServerThreads;
+import dev.limiter.internal.Text;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -33,6 +35,7 @@ public final class RateLimitFilter implements Filter {
   /** The name of the {@link ServletContext} attribute that holds the {@link HttpLimiter}. */
   public static final String LIMITER_ATTRIBUTE = "dev.limiter.http.HttpLimiter";
 
+  private final ServerThreads threads = new ServerThreads();
   private final boolean ownsLimiter;
   private @Nullable HttpLimiter limiter;
   private @Nullable ServletContext publishedIn;
@@ -65,18 +68,29 @@ public final class RateLimitFilter implements Filter {
 
   private static HttpLimiter build(FilterConfig config, List<String> names)
       throws ServletException {
-    if (names.isEmpty()) {
-      throw invalid(config, "it has no init-params; add \"limit\", with a value such as 100/min");
-    }
     HttpLimiter.Builder builder =
         HttpLimiter.builder()
             .name(config.getServletContext().getContextPath() + "/" + config.getFilterName());
     names.forEach(name -> builder.set(name, requireNonNullElse(config.getInitParameter(name), "")));
+    HttpLimiter built;
     try {
-      return builder.build();
+      built = builder.build();
     } catch (IllegalArgumentException e) {
       throw invalid(config, String.valueOf(e.getMessage()));
     }
+    if (built.stats().isEmpty() && names.stream().noneMatch(name -> excusesNoRule(config, name))) {
+      built.close();
+      throw invalid(
+          config, "it has no limit; add the init-param \"limit\", with a value such as 100/min");
+    }
+    return built;
+  }
+
+  /** A filter may be turned off, or be there only to hold a store for annotations. */
+  private static boolean excusesNoRule(FilterConfig config, String name) {
+    return Text.squash(name).equals("store")
+        || (Text.squash(name).equals("enabled")
+            && Text.fold(config.getInitParameter(name)).equals("false"));
   }
 
   private static ServletException invalid(FilterConfig config, String cause) {
@@ -93,7 +107,7 @@ public final class RateLimitFilter implements Filter {
       return;
     }
     HttpServletResponse httpResponse = (HttpServletResponse) response;
-    ServletRequestView view = new ServletRequestView((HttpServletRequest) request);
+    ServletRequestView view = new ServletRequestView((HttpServletRequest) request, threads);
     Verdict verdict = requireNonNull(limiter, "init was not called").check(view, Endpoint.NONE);
     verdict.writeHeaders(httpResponse::setHeader);
     if (!verdict.allowed()) {

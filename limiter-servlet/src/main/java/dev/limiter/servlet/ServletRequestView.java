@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.limiter.http.RequestView;
+import dev.limiter.internal.ServerThreads;
 import dev.limiter.internal.ServletParts;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
@@ -20,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** Shows a servlet request to the limiter. */
 final class ServletRequestView implements RequestView {
   private final HttpServletRequest request;
+  private final ServerThreads threads;
 
   /** The body, once the limiter has taken some of it. */
   private @Nullable ReplayedStream body;
 
-  ServletRequestView(HttpServletRequest request) {
+  ServletRequestView(HttpServletRequest request, ServerThreads threads) {
     this.request = request;
+    this.threads = threads;
   }
 
   /** Returns the request to pass on, with its body whole. */
@@ -143,6 +146,11 @@ final class ServletRequestView implements RequestView {
   @Override
   public boolean isRedispatch() {
     return request.getDispatcherType() != DispatcherType.REQUEST;
+  }
+
+  @Override
+  public int serverThreads() {
+    return threads.count(name -> request.getServletContext().getAttribute(name));
   }
 
   @Override

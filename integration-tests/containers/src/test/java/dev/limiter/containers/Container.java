@@ -10,6 +10,8 @@ import java.util.Map;
 
 /** A servlet container. Each has one user: alice, with the password secret and the role pro. */
 interface Container {
+  int MAX_THREADS = 12;
+
   /** Her Authorization header. */
   String ALICE = "Basic " + Base64.getEncoder().encodeToString("alice:secret".getBytes(UTF_8));
 

@@ -19,8 +19,6 @@ import org.eclipse.jetty.util.security.Credential;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 final class JettyContainer implements Container {
-  static final int MAX_THREADS = 12;
-
   final Server server = new Server(new QueuedThreadPool(MAX_THREADS, MAX_THREADS));
   final ServerConnector connector = new ServerConnector(server, 0, 1);
   private final ContextHandlerCollection contexts = new ContextHandlerCollection();

@@ -25,6 +25,7 @@ final class TomcatContainer implements Container {
     connector.setPort(0);
     connector.setProperty("address", "127.0.0.1");
     connector.setProperty("acceptCount", "200");
+    connector.setProperty("maxThreads", "" + MAX_THREADS);
     // Lets in the odd paths that Tomcat would refuse by itself.
     connector.setEncodedSolidusHandling("decode");
     connector.setAllowBackslash(true);

@@ -1,5 +1,10 @@
 package dev.limiter.containers;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static dev.limiter.contract.AdapterContract.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -77,6 +82,32 @@ abstract class WebXmlSuite {
   }
 
   @Test
+  void atMostHalfOfASmallThreadPoolWaits() throws Exception {
+    deploy("limit = 1/min", "path = /slow", "wait = 1day");
+    assertThat(server.get("/app/slow").status()).isEqualTo(200);
+    ExecutorService clients = Executors.newCachedThreadPool();
+    CountDownLatch refused = new CountDownLatch(30 - Container.MAX_THREADS / 2);
+    for (int i = 0; i < 30; i++) {
+      var unused =
+          clients.submit(
+              () -> {
+                if (server.get("/app/slow").status() == 429) {
+                  refused.countDown();
+                }
+                return null;
+              });
+    }
+    assertThat(refused.await(60, SECONDS)).isTrue();
+    assertThat(server.get("/app/other").status()).isEqualTo(200);
+    HttpLimiterMXBean bean = bean(limiterBeans().iterator().next().getKeyProperty("name"));
+    assertThat(bean.getStats().get("default").refused()).isEqualTo(30 - Container.MAX_THREADS / 2);
+    clients.shutdown();
+    while (!clients.awaitTermination(10, MILLISECONDS)) {
+      bean.reset("default", "127.0.0.1");
+    }
+  }
+
+  @Test
   void readsValuesThatSpanLines() throws Exception {
     deploy("limit = \n\t 2 /\r\n Hour,\n 100/day\n ", "\n path\n = \n /a,\n /b/*\n /c\n");
     assertThat(server.get("/app/a").status()).isEqualTo(200);
@@ -93,7 +124,8 @@ abstract class WebXmlSuite {
           limt = 5/min      | (?i)limt.*did you mean "limit"
           limit = 5/fortnit | limit.*fortnit
           'limit = '        | limit
-                            | it has no init-params
+                            | it has no limit
+          headers = ietf    | it has no limit
           """)
   void aBadSettingStopsDeploymentAndSaysWhy(String setting, String why) {
     String[] settings = setting == null ? new String[0] : new String[] {setting};

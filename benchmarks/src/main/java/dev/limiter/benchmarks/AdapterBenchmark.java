@@ -1,0 +1,79 @@
+package dev.limiter.benchmarks;
+
+import dev.limiter.client.Pacer;
+import dev.limiter.http.HttpLimiter;
+import dev.limiter.servlet.RateLimitFilter;
+import jakarta.servlet.Filter;
+import java.util.List;
+import java.util.Map;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** The same limit through each interface, with the server stubbed out. */
+@State(Scope.Thread)
+public class AdapterBenchmark {
+  private interface Call {
+    void run() throws Exception;
+  }
+
+  @Param("filter")
+  public String adapter;
+
+  @Param("100000")
+  public int keys;
+
+  private final StubExchange exchange = new StubExchange();
+  private HttpLimiter limiter;
+  private String[] sequence;
+  private Call call;
+
+  @Setup
+  public void setUp(Blackhole sink) throws ReflectiveOperationException {
+    exchange.sink = sink;
+    HttpLimiter.Builder builder = HttpLimiter.builder();
+    limiter =
+        (adapter.equals("annotation") ? builder : builder.set("limit", FilterBenchmark.UNREACHED))
+            .build();
+    sequence = Keys.skewed(Keys.addresses(keys));
+    call =
+        switch (adapter) {
+          case "filter" -> {
+            Filter filter = new RateLimitFilter(limiter);
+            yield () -> exchange.runThrough(filter);
+          }
+          case "feature" -> new StubJaxrs(limiter, new StubJaxrs.Plain(), exchange)::run;
+          case "annotation" -> new StubJaxrs(limiter, new StubJaxrs.Annotated(), exchange)::run;
+          case "handler" -> new StubJetty(limiter, exchange)::run;
+          case "pacer" -> {
+            Pacer pacer = Pacer.of(FilterBenchmark.UNREACHED + " token-bucket");
+            Map<String, List<String>> headers =
+                Map.of(
+                    "X-RateLimit-Remaining",
+                    List.of("1000000000"),
+                    "X-RateLimit-Reset",
+                    List.of("60"));
+            yield () -> {
+              pacer.acquire(exchange.peer);
+              pacer.observe(exchange.peer, 200, headers);
+            };
+          }
+          default -> throw new IllegalArgumentException(adapter);
+        };
+  }
+
+  @TearDown
+  public void tearDown() {
+    limiter.close();
+  }
+
+  @Benchmark
+  public void request(Keys.Cursor cursor) throws Exception {
+    exchange.peer = cursor.next(sequence);
+    call.run();
+  }
+}
