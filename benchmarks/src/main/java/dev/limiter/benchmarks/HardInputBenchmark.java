@@ -68,6 +68,7 @@ public class HardInputBenchmark {
             (exchange, client) -> {
               exchange.peer = client;
               exchange.path = "/api/caf%C3%A9/";
+              exchange.routedPath = "/api/café/";
             };
       }
       case "wait set" -> builder.set("wait", "1s");

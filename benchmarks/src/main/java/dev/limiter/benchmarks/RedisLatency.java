@@ -8,9 +8,12 @@ import dev.limiter.internal.BoundLimit;
 import dev.limiter.redis.RedisStore;
 import dev.limiter.redis.testing.RedisServer;
 import dev.limiter.spi.Counters;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -22,50 +25,78 @@ import org.HdrHistogram.Histogram;
  * each sent to a random node. Latency runs from when a decision was due to start, so a stall counts
  * against every decision that it held up.
  */
-final class RedisLatency {
+public final class RedisLatency {
   private static final int PER_SECOND = 50_000;
-  private static final int WARM_UP_SECONDS = 15;
-  private static final int MEASURED_SECONDS = 10;
+  private static final int WARM_UP_SECONDS = 20;
+  private static final int MEASURED_SECONDS = 20;
   private static final List<Limit> LIMIT = Limit.parseAll("1000/min");
+
+  private static final String COLUMNS =
+      "Collector | Nodes | p50, ms | p99, ms | p99.9, ms | Waited for Redis | Both cores busy";
 
   private RedisLatency() {}
 
-  static void run() {
-    Table table =
-        new Table(
-            "Nodes | p50, ms | p99, ms | p99.9, ms | Waited for Redis | Both cores busy",
-            "%d | %.2f | %.2f | %.2f | %.1f%% | %.0f%%");
-    String[] sequence = Keys.skewed(Keys.addresses(100_000));
-    for (int nodes : new int[] {1, 4, 20}) {
-      try (RedisServer redis = RedisServer.start()) {
-        List<RedisStore> stores =
-            Stream.generate(
-                    () -> RedisStore.builder().timeout(Duration.ofSeconds(10)).connect(redis.uri()))
-                .limit(nodes)
-                .toList();
-        List<List<BoundLimit>> limits =
-            stores.stream()
-                .map(store -> BoundLimit.bindAll(store, "api", LIMIT, 1_000_000))
-                .toList();
-        offer(stores, limits, sequence, 0, WARM_UP_SECONDS);
-        long waitsBefore = total(limits).storeWaits();
-        var system =
-            ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class);
-        system.getCpuLoad();
-        Histogram micros =
-            offer(stores, limits, sequence, WARM_UP_SECONDS * PER_SECOND, MEASURED_SECONDS);
-        if (total(limits).fallbackDecisions() > 0) {
-          throw new IllegalStateException("A store fell back, so the figures would be wrong");
+  /** A pause of the collector holds up every decision, so each is measured, in a JVM of its own. */
+  static void run() throws IOException, InterruptedException {
+    Table.heading(COLUMNS);
+    for (String collector : List.of("G1", "Z")) {
+      for (String nodes : List.of("1", "4", "20")) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String classPath = System.getProperty("java.class.path");
+        List<String> command =
+            List.of(
+                java,
+                "-Xms3g",
+                "-Xmx3g",
+                "-XX:+AlwaysPreTouch",
+                "-XX:+Use" + collector + "GC",
+                "-cp",
+                classPath,
+                RedisLatency.class.getName(),
+                collector,
+                nodes);
+        if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
+          throw new IllegalStateException("The run with " + nodes + " nodes failed");
         }
-        table.row(
-            nodes,
-            micros.getValueAtPercentile(50) / 1e3,
-            micros.getValueAtPercentile(99) / 1e3,
-            micros.getValueAtPercentile(99.9) / 1e3,
-            100.0 * (total(limits).storeWaits() - waitsBefore) / micros.getTotalCount(),
-            100 * system.getCpuLoad());
-        stores.parallelStream().forEach(RedisStore::close);
       }
+    }
+  }
+
+  /** Takes the collector's name and the number of nodes, and prints a row. */
+  public static void main(String[] args) {
+    String[] sequence = Keys.skewed(Keys.addresses(100_000));
+    int nodes = Integer.parseInt(args[1]);
+    try (RedisServer redis = RedisServer.start()) {
+      List<RedisStore> stores =
+          Stream.generate(
+                  () -> RedisStore.builder().timeout(Duration.ofSeconds(10)).connect(redis.uri()))
+              .limit(nodes)
+              .toList();
+      List<List<BoundLimit>> limits =
+          stores.stream().map(store -> BoundLimit.bindAll(store, "api", LIMIT, 1_000_000)).toList();
+      offer(stores, limits, sequence, 0, WARM_UP_SECONDS);
+      long waitsBefore = total(limits).storeWaits();
+      var system =
+          ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class);
+      system.getCpuLoad();
+      Histogram micros =
+          offer(stores, limits, sequence, WARM_UP_SECONDS * PER_SECOND, MEASURED_SECONDS);
+      if (total(limits).fallbackDecisions() > 0) {
+        throw new IllegalStateException("A store fell back, so the figures would be wrong");
+      }
+      Table.print(
+          "%s | %d | %.2f | %.2f | %.2f | %.1f%% | %.0f%%",
+          args[0],
+          nodes,
+          micros.getValueAtPercentile(50) / 1e3,
+          micros.getValueAtPercentile(99) / 1e3,
+          micros.getValueAtPercentile(99.9) / 1e3,
+          100.0 * (total(limits).storeWaits() - waitsBefore) / micros.getTotalCount(),
+          100 * system.getCpuLoad());
+      stores.stream()
+          .map(store -> CompletableFuture.runAsync(store::close, task -> new Thread(task).start()))
+          .toList()
+          .forEach(CompletableFuture::join);
     }
   }
 

@@ -28,6 +28,7 @@ import org.openjdk.jmh.infra.Blackhole;
 public class StubExchange {
   String path = "/";
   String peer = "";
+  @Nullable String routedPath;
   @Nullable String forwardedFor;
   @Nullable String apiKey;
   @Nullable String plan;
@@ -60,7 +61,7 @@ public class StubExchange {
 
         @Override
         public String getServletPath() {
-          return path;
+          return routedPath != null ? routedPath : path;
         }
 
         @Override

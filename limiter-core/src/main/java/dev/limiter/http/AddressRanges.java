@@ -19,11 +19,10 @@ final class AddressRanges {
           "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 127.0.0.0/8 169.254.0.0/16 100.64.0.0/10"
               + " ::1 fc00::/7 fe80::/10");
 
-  private record Range(IpAddress network, int bits, boolean ipv4) {
+  private record Range(long high, long low, long highMask, long lowMask, boolean ipv4) {
     boolean contains(IpAddress address) {
-      IpAddress masked = address.masked(bits);
-      return masked.low() == network.low()
-          && masked.high() == network.high()
+      return (address.low() & lowMask) == low
+          && (address.high() & highMask) == high
           && address.isIpv4() == ipv4;
     }
   }
@@ -60,7 +59,8 @@ final class AddressRanges {
     }
     int bits = 128 - width + prefix;
     IpAddress network = address.masked(bits);
-    return new Range(network, bits, network.isIpv4());
+    IpAddress mask = new IpAddress(-1, -1).masked(bits);
+    return new Range(network.high(), network.low(), mask.high(), mask.low(), network.isIpv4());
   }
 
   boolean isEmpty() {

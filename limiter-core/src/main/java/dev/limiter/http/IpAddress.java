@@ -149,16 +149,26 @@ record IpAddress(long high, long low) {
         gapStart = i + 1 - run;
       }
     }
-    StringBuilder text = new StringBuilder(44);
+    char[] text = new char[40];
+    int length = 0;
     for (int i = 0; i < 8; i++) {
       if (i == gapStart) {
-        text.append(i == 0 ? "::" : ":");
+        if (i == 0) {
+          text[length++] = ':';
+        }
+        text[length++] = ':';
         i += gapLength - 1;
       } else {
-        text.append(Integer.toHexString(group(i))).append(i < 7 ? ":" : "");
+        for (int shift = (31 - Integer.numberOfLeadingZeros(group(i) | 1)) & ~3;
+            shift >= 0;
+            shift -= 4) {
+          text[length++] = "0123456789abcdef".charAt((group(i) >> shift) & 15);
+        }
+        text[length] = ':';
+        length += i < 7 ? 1 : 0;
       }
     }
-    return text.toString();
+    return new String(text, 0, length);
   }
 
   /** Like {@link #toString}, but reuses the text that was parsed if it is already that spelling. */

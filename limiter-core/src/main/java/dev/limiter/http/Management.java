@@ -126,8 +126,7 @@ final class Management implements HttpLimiterMXBean {
   @Override
   public String fingerprint(String rule, String key) {
     Quota quota = quota(rule);
-    return new TopKeys.Key(quota.normalize(key, rules.book().addresses), quota.hasSecretKeys())
-        .label();
+    return TopKeys.label(quota.normalize(key, rules.book().addresses), quota.hasSecretKeys());
   }
 
   private Map<String, List<Charge>> chargesByPlan(

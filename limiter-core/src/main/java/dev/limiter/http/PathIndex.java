@@ -3,7 +3,6 @@ package dev.limiter.http;
 import dev.limiter.internal.UrlEncoded;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,16 +15,13 @@ final class PathIndex<T> {
   record Match<T>(T value, PathPattern pattern, @Nullable Match<T> next) {}
 
   private static final class Node<T> {
-    final Map<String, Node<T>> literals = new HashMap<>();
+    @Nullable SegmentMap<Node<T>> literals;
     @Nullable Node<T> wildcard;
     @Nullable Match<T> exact;
     @Nullable Match<T> open;
   }
 
   private final Node<T> root = new Node<>();
-
-  /** Patterns that are nothing but text, which one look-up finds. */
-  private final Map<String, Match<T>> wholePaths = new HashMap<>();
 
   private final Map<String, Match<T>> extensions = new HashMap<>();
   private int longestExtension;
@@ -37,10 +33,6 @@ final class PathIndex<T> {
     if (extension != null) {
       extensions.put(extension, new Match<>(value, pattern, extensions.get(extension)));
       longestExtension = Math.max(longestExtension, extension.length());
-    } else if (!pattern.open() && pattern.segments().stream().noneMatch(PathPattern::isWildcard)) {
-      String path =
-          pattern.segments().stream().map(s -> "/" + literal(s)).collect(Collectors.joining());
-      wholePaths.put(path, new Match<>(value, pattern, wholePaths.get(path)));
     } else if (pattern.open()) {
       Node<T> node = nodeFor(pattern);
       node.open = new Match<>(value, pattern, node.open);
@@ -57,7 +49,8 @@ final class PathIndex<T> {
         node.wildcard = node.wildcard == null ? new Node<>() : node.wildcard;
         node = node.wildcard;
       } else {
-        node = node.literals.computeIfAbsent(literal(segment), unused -> new Node<>());
+        node.literals = node.literals == null ? new SegmentMap<>() : node.literals;
+        node = node.literals.getOrAdd(literal(segment), Node::new);
       }
     }
     return node;
@@ -73,7 +66,7 @@ final class PathIndex<T> {
 
   /** Takes one of {@link RequestPaths}' readings. Returns null if nothing matches. */
   @Nullable Match<T> find(String path) {
-    Match<T> found = walk(root, path, 0, wholePaths.isEmpty() ? null : wholePaths.get(path));
+    Match<T> found = walk(root, path, 0, null);
     for (int i = Math.max(0, path.length() - longestExtension); i < path.length(); i++) {
       if (path.charAt(i) == '.') {
         found = concat(extensions.get(path.substring(i)), found);
@@ -82,17 +75,24 @@ final class PathIndex<T> {
     return found;
   }
 
-  private @Nullable Match<T> walk(Node<T> node, String path, int slash, @Nullable Match<T> found) {
-    found = concat(node.open, found);
-    if (slash == path.length()) {
-      return concat(node.exact, found);
+  private @Nullable Match<T> walk(Node<T> from, String path, int slash, @Nullable Match<T> found) {
+    for (Node<T> node = from; node != null; ) {
+      found = concat(node.open, found);
+      if (slash == path.length()) {
+        return concat(node.exact, found);
+      }
+      if (node.literals == null && node.wildcard == null) {
+        break;
+      }
+      int start = slash + 1;
+      int hash = 0;
+      for (slash = start; slash < path.length() && path.charAt(slash) != '/'; slash++) {
+        hash = 31 * hash + path.charAt(slash);
+      }
+      found = node.wildcard == null ? found : walk(node.wildcard, path, slash, found);
+      node = node.literals == null ? null : node.literals.get(path, start, slash, hash);
     }
-    int end = path.indexOf('/', slash + 1);
-    end = end < 0 ? path.length() : end;
-    Node<T> literal =
-        node.literals.isEmpty() ? null : node.literals.get(path.substring(slash + 1, end));
-    found = literal == null ? found : walk(literal, path, end, found);
-    return node.wildcard == null ? found : walk(node.wildcard, path, end, found);
+    return found;
   }
 
   private static <T> @Nullable Match<T> concat(@Nullable Match<T> more, @Nullable Match<T> found) {

@@ -108,7 +108,7 @@ public final class Refusal {
       return Problems.of(problem);
     }
     return violated.size() == 1 && retryNanos != Outcome.NEVER
-        ? violated.get(0).policy().problemBody().clone()
+        ? violated.get(0).policy().problemBody()
         : Problems.quotaExceeded(policies(), retryNanos != Outcome.NEVER);
   }
 }

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every path that a router might take a request to mean. Servlet containers route by the canonical
@@ -25,9 +26,17 @@ final class RequestPaths {
   static List<String> of(RequestView request) {
     String raw = request.rawPath();
     String routed = request.routedPath();
-    if (isPlain(raw) && (routed == null || routed.equals(raw))) {
-      return List.of(raw);
+    if (isUnambiguous(raw)) {
+      String decoded = UrlEncoded.decodePath(raw);
+      if (routed == null || routed.equals(decoded)) {
+        return List.of(
+            decoded.endsWith("/") ? decoded.substring(0, decoded.length() - 1) : decoded);
+      }
     }
+    return allReadings(raw, routed);
+  }
+
+  private static List<String> allReadings(String raw, @Nullable String routed) {
     List<String> segments = new ArrayList<>();
     for (String segment : raw.split("/", -1)) {
       int parameters = segment.indexOf(';');
@@ -45,16 +54,27 @@ final class RequestPaths {
     return List.copyOf(readings);
   }
 
-  private static boolean isPlain(String path) {
+  /** Returns whether the path has no parameters, and no dot or slash that a router might act on. */
+  private static boolean isUnambiguous(String path) {
     char previous = 0;
     for (int i = 0; i < path.length(); i++) {
       char c = path.charAt(i);
-      if (c == '%' || c == ';' || c == '\\' || (previous == '/' && (c == '/' || c == '.'))) {
+      if (c <= '/' ? isTricky(path, i, previous) : c == ';' || c == '\\') {
         return false;
       }
       previous = c;
     }
-    return previous != '/' && path.startsWith("/");
+    return path.startsWith("/");
+  }
+
+  private static boolean isTricky(String path, int index, char previous) {
+    char c = path.charAt(index);
+    if (c != '%') {
+      return previous == '/' && c >= '.';
+    }
+    return path.regionMatches(true, index, "%2e", 0, 3)
+        || path.regionMatches(true, index, "%2f", 0, 3)
+        || path.regionMatches(true, index, "%5c", 0, 3);
   }
 
   private static String join(List<String> segments, boolean resolveDots) {

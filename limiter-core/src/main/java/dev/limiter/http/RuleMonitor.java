@@ -70,14 +70,12 @@ final class RuleMonitor {
       return; // The store has logged it, and the client is not to blame.
     }
     long nowNanos = epochNanos.getAsLong();
-    TopKeys.Key key = new TopKeys.Key(claim.key, claim.hasSecretKey());
-    mostRefused.add(key, nowNanos);
+    mostRefused.add(claim.key, claim.hasSecretKey(), nowNanos);
     boolean logs = refusalLog.tryPass(nowNanos);
     if (logs || !hooks.listeners.isEmpty()) {
+      String label = TopKeys.label(claim.key, claim.hasSecretKey());
       Duration retryAfter = Duration.ofNanos(tightest.waitNanos());
-      report(
-          new RefusalEvent(rule, key.label(), tightest.allowance().limit(), retryAfter, dryRun),
-          logs);
+      report(new RefusalEvent(rule, label, tightest.allowance().limit(), retryAfter, dryRun), logs);
     }
   }
 

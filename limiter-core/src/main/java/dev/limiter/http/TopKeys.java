@@ -24,20 +24,11 @@ final class TopKeys {
   private static final int SHOWN = 20;
   private static final long PERIOD_NANOS = MINUTES.toNanos(5);
 
-  /** The key itself stays in memory, so that an operator can reset it by its fingerprint. */
-  record Key(String text, boolean secret) {
-    String label() {
-      return secret ? Fingerprint.of(text).label() : text;
-    }
+  private record Tally(AtomicLong count, boolean secret) {}
 
-    @Override
-    public String toString() {
-      return label();
-    }
-  }
-
-  private volatile Map<Key, AtomicLong> current = new ConcurrentHashMap<>();
-  private volatile Map<Key, AtomicLong> previous = Map.of();
+  // Keys themselves stay in memory, so that an operator can reset one by its fingerprint.
+  private volatile Map<String, Tally> current = new ConcurrentHashMap<>();
+  private volatile Map<String, Tally> previous = Map.of();
   private volatile long periodStartNanos;
 
   /** Held to change the table. An event that finds it taken goes uncounted rather than wait. */
@@ -47,18 +38,26 @@ final class TopKeys {
     periodStartNanos = nowNanos;
   }
 
-  void add(Key key, long nowNanos) {
+  /** Returns how a key is shown to people. */
+  static String label(String key, boolean secret) {
+    return secret ? Fingerprint.of(key).label() : key;
+  }
+
+  void add(String key, boolean secret, long nowNanos) {
     turnOver(nowNanos);
-    Map<Key, AtomicLong> counts = current;
-    AtomicLong count = counts.get(key);
-    if (count != null) {
-      count.incrementAndGet();
+    Map<String, Tally> counts = current;
+    Tally tally = counts.get(key);
+    if (tally != null) {
+      tally.count.incrementAndGet();
     } else if (lock.tryLock()) {
       try {
         if (counts.size() < CAPACITY) {
-          counts.computeIfAbsent(key, unused -> new AtomicLong()).incrementAndGet();
+          counts
+              .computeIfAbsent(key, unused -> new Tally(new AtomicLong(), secret))
+              .count
+              .incrementAndGet();
         } else {
-          counts.values().removeIf(other -> other.decrementAndGet() <= 0);
+          counts.values().removeIf(other -> other.count.decrementAndGet() <= 0);
         }
       } finally {
         lock.unlock();
@@ -86,7 +85,12 @@ final class TopKeys {
     turnOver(nowNanos);
     Map<String, Long> totals = new HashMap<>();
     entries()
-        .forEach(entry -> totals.merge(entry.getKey().label(), entry.getValue().get(), Long::sum));
+        .forEach(
+            entry ->
+                totals.merge(
+                    label(entry.getKey(), entry.getValue().secret),
+                    entry.getValue().count.get(),
+                    Long::sum));
     return totals.entrySet().stream()
         .map(entry -> new RefusedKey(entry.getKey(), entry.getValue()))
         .sorted(
@@ -100,13 +104,13 @@ final class TopKeys {
   /** Returns the key that has this fingerprint, if it is in the table. */
   Optional<String> keyOf(String label) {
     return entries()
+        .filter(
+            entry -> entry.getValue().secret && label(entry.getKey(), true).equalsIgnoreCase(label))
         .map(Map.Entry::getKey)
-        .filter(key -> key.secret && key.label().equalsIgnoreCase(label))
-        .map(Key::text)
         .findAny();
   }
 
-  private Stream<Map.Entry<Key, AtomicLong>> entries() {
+  private Stream<Map.Entry<String, Tally>> entries() {
     return Stream.concat(current.entrySet().stream(), previous.entrySet().stream());
   }
 }

@@ -94,7 +94,7 @@ public final class Verdict {
     return refusal().status();
   }
 
-  /** Returns the body of a refusal. */
+  /** Returns the body of a refusal. The array is shared, so do not change it. */
   public byte[] body() {
     return refusal().bodyBytes();
   }
