@@ -48,4 +48,8 @@
   <security-role>
     <role-name>pro</role-name>
   </security-role>
+  <error-page>
+    <error-code>422</error-code>
+    <location>/parameters</location>
+  </error-page>
 </web-app>

@@ -27,10 +27,10 @@ final class Checker {
   private final WaitingRoom waitingRoom;
   private final Throttle problemLog = new Throttle(System.nanoTime());
 
-  Checker(Services services, WaitingRoom waitingRoom) {
+  Checker(Services services) {
     this.services = services;
     this.store = services.store;
-    this.waitingRoom = waitingRoom;
+    this.waitingRoom = services.waitingRoom;
   }
 
   Verdict check(RequestView request, RuleBook book, Endpoint endpoint) {

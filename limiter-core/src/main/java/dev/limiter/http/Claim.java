@@ -5,7 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.limiter.spi.Charge;
 import dev.limiter.spi.Outcome;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,9 @@ final class Claim {
   private final @Nullable PathPattern pattern;
   private final String path;
 
+  /** A match of another reading of the path, in which a variable may have another value. */
+  private @Nullable Claim rival;
+
   Claim(
       Quota quota,
       long cost,
@@ -60,6 +65,7 @@ final class Claim {
     for (Claim claim = claims; ; claim = claim.next) {
       if (claim.quota == added.quota) {
         claim.cost = Math.max(claim.cost, added.cost);
+        claim.rival = claim.differsByDots(added) ? added : claim.rival;
         claim.countsPreflights |= added.countsPreflights;
         return claims;
       }
@@ -70,8 +76,16 @@ final class Claim {
     }
   }
 
+  private boolean differsByDots(Claim other) {
+    return other.pattern != null && !path.equals(other.path) && (path + other.path).contains("/.");
+  }
+
   @Nullable String pathVariable(String name, RequestView request) {
-    return pattern != null ? pattern.valueOf(name, path) : request.pathParameter(name);
+    String value = pattern != null ? pattern.valueOf(name, path) : request.pathParameter(name);
+    if (rival != null && !Objects.equals(value, rival.pathVariable(name, request))) {
+      throw new Unacceptable(400, "Bad Request", "The path can be read in two ways.");
+    }
+    return value;
   }
 
   void resolve(String key, boolean anonymous, Policy[] policies) {
@@ -111,6 +125,11 @@ final class Claim {
   private void giveBack(List<Outcome> taken) {
     for (int i = 0; i < taken.size() && Outcome.allAllow(taken); i++) {
       policies[i].limit.counters().refund(key, taken.get(i));
+    }
+    if (quota.maxWaitNanos > 0) {
+      List<Charge> charges = new ArrayList<>(policies.length);
+      addChargesTo(charges);
+      quota.waitingRoom.wake(charges);
     }
   }
 }

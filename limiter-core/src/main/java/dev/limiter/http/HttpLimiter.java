@@ -76,11 +76,12 @@ public final class HttpLimiter implements AutoCloseable {
               builder.planFunctions,
               builder.refusalWriter,
               builder.listeners);
-      Services services = new Services(store.store(), store.identity(), maxKeys, wall, hooks);
-      rules = new LiveRules(entries, settings, services);
       waitingRoom = new WaitingRoom(store.store(), timer);
-      checker = new Checker(services, waitingRoom);
-      management = new Management(rules, services, waitingRoom);
+      Services services =
+          new Services(store.store(), store.identity(), waitingRoom, maxKeys, wall, hooks);
+      rules = new LiveRules(entries, settings, services);
+      checker = new Checker(services);
+      management = new Management(rules, services);
       if (jmx) {
         management.register(global.get("name", builder.name, text -> text));
       }

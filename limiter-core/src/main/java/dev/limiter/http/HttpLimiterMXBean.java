@@ -21,8 +21,13 @@ public interface HttpLimiterMXBean {
   /** Describes what a key has left under each of a rule's limits, and charges nothing. */
   List<String> peek(String rule, String key);
 
-  /** Gives a key its whole quota back. */
-  void reset(String rule, String key);
+  /**
+   * Gives a key its whole quota back.
+   *
+   * @return false if it had used none, as when the key is mistyped or the fingerprint has left
+   *     {@link #getMostRefused}
+   */
+  boolean reset(String rule, String key);
 
   /** Returns how logs and {@link #getMostRefused} show a key of this rule. */
   String fingerprint(String rule, String key);

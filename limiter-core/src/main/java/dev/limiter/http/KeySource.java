@@ -55,6 +55,10 @@ final class KeySource {
     String name = colon < 0 ? "" : Text.strip(text.substring(colon + 1));
     for (Kind kind : Kind.values()) {
       if (kind.word().equals(word) && kind.takesName() != name.isEmpty()) {
+        if (name.matches(".*[\"';<>{}].*")) {
+          throw new IllegalArgumentException(
+              "give the name " + Text.quote(name) + " without punctuation around it");
+        }
         if (Text.items(name).size() > 1) {
           throw new IllegalArgumentException(
               Text.quote(name) + " is not one name; join keys with +");
@@ -145,7 +149,7 @@ final class KeySource {
       values[i] =
           switch (parts[i].kind) {
             case IP -> addresses.keyOf(value);
-            case FORM -> requireNonNull(RequestFacts.foldAccount(value));
+            case FORM -> requireNonNull(FormFields.fold(value));
             case GLOBAL -> "global";
             default -> value;
           };

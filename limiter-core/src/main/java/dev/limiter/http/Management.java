@@ -1,7 +1,6 @@
 package dev.limiter.http;
 
 import dev.limiter.internal.Text;
-import dev.limiter.internal.WaitingRoom;
 import dev.limiter.spi.Charge;
 import dev.limiter.spi.Outcome;
 import java.lang.System.Logger.Level;
@@ -15,20 +14,21 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.JMException;
+import javax.management.MBeanOperationInfo;
+import javax.management.MBeanParameterInfo;
 import javax.management.ObjectName;
+import javax.management.StandardMBean;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator can see and do. */
 final class Management implements HttpLimiterMXBean {
   private final LiveRules rules;
   private final Services services;
-  private final WaitingRoom waitingRoom;
   private @Nullable ObjectName registered;
 
-  Management(LiveRules rules, Services services, WaitingRoom waitingRoom) {
+  Management(LiveRules rules, Services services) {
     this.rules = rules;
     this.services = services;
-    this.waitingRoom = waitingRoom;
   }
 
   /** Takes the first free name of {@code name}, {@code name-2} and so on. */
@@ -38,7 +38,7 @@ final class Management implements HttpLimiterMXBean {
       String value = unique.matches("[\\w./ -]+") ? unique : ObjectName.quote(unique);
       try {
         ObjectName candidate = new ObjectName("dev.limiter:type=HttpLimiter,name=" + value);
-        ManagementFactory.getPlatformMBeanServer().registerMBean(this, candidate);
+        ManagementFactory.getPlatformMBeanServer().registerMBean(withParameterNames(), candidate);
         registered = candidate;
       } catch (InstanceAlreadyExistsException taken) {
         // Another limiter has this name, so try the next.
@@ -47,6 +47,17 @@ final class Management implements HttpLimiterMXBean {
             "Cannot register the MXBean; set jmx = false to do without", e);
       }
     }
+  }
+
+  /** A console would show them as p0 and p1. */
+  private StandardMBean withParameterNames() {
+    return new StandardMBean(this, HttpLimiterMXBean.class, true) {
+      @Override
+      protected String getParameterName(
+          MBeanOperationInfo operation, MBeanParameterInfo parameter, int index) {
+        return index == 0 ? "rule" : "key";
+      }
+    };
   }
 
   synchronized void unregister() {
@@ -95,11 +106,7 @@ final class Management implements HttpLimiterMXBean {
               if (charges.isEmpty()) {
                 lines.add(plan + ": unlimited");
               } else {
-                services
-                    .store
-                    .peekAll(charges)
-                    .join()
-                    .forEach(o -> lines.add(plan + ": " + describe(o)));
+                peek(charges).forEach(o -> lines.add(plan + ": " + describe(o)));
               }
             });
     return lines;
@@ -108,7 +115,10 @@ final class Management implements HttpLimiterMXBean {
   private static String describe(Outcome outcome) {
     String state =
         switch (outcome.status()) {
-          case FITS -> outcome.remaining() + " remaining";
+          case FITS ->
+              outcome.remaining() == outcome.allowance().capacity()
+                  ? "nothing used, or no such key"
+                  : outcome.remaining() + " remaining";
           case EXCEEDS -> "0 remaining, retry in " + Policy.secondsUp(outcome.waitNanos()) + " s";
           case UNCOUNTED, UNAVAILABLE -> "the store is down";
         };
@@ -116,11 +126,20 @@ final class Management implements HttpLimiterMXBean {
   }
 
   @Override
-  public void reset(String rule, String key) {
+  public boolean reset(String rule, String key) {
+    boolean found = false;
     for (List<Charge> charges : chargesByPlan(rule, key, true).values()) {
+      found |=
+          peek(charges).stream()
+              .anyMatch(outcome -> outcome.remaining() < outcome.allowance().capacity());
       charges.forEach(charge -> charge.counters().reset(charge.key()));
-      waitingRoom.wake(charges);
+      services.waitingRoom.wake(charges);
     }
+    return found;
+  }
+
+  private List<Outcome> peek(List<Charge> charges) {
+    return charges.isEmpty() ? List.of() : services.store.peekAll(charges).join();
   }
 
   @Override

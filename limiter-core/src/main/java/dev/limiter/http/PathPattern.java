@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 record PathPattern(List<String> segments, boolean open, @Nullable String extension) {
   private static final Pattern EXTENSION = Pattern.compile("/?\\*(\\.[^/*{}]+)");
   private static final Pattern WILDCARD = Pattern.compile("\\*|\\{[\\w.-]+}");
-  private static final Pattern LITERAL = Pattern.compile("(?!\\.\\.?$)[^*{}?#;\\\\]+");
+
+  /** It leaves out what other routers' patterns use, such as {@code :id} and {@code a|b}. */
+  private static final Pattern LITERAL =
+      Pattern.compile("(?!\\.\\.?$|:)[^*{}?#;\\\\<>|^\\[\\]\"']+(?<!\\$)");
 
   static List<PathPattern> parseAll(String list) {
     return Text.items(list).stream().map(PathPattern::parse).toList();

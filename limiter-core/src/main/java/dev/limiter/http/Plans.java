@@ -25,10 +25,11 @@ final class Plans {
   /** For requests that lack the key. */
   final Policy[] anonymous;
 
-  /** A preflight shows no credentials, so it gets the most generous plan, counted apart. */
-  final Policy[] preflight;
+  /** A preflight shows no credentials, so it gets the most generous plan known, counted apart. */
+  volatile Policy[] preflight = {};
 
-  final Policy[] anonymousPreflight;
+  volatile Policy[] anonymousPreflight = {};
+  private double preflightRate;
 
   private final String rule;
   private final Services services;
@@ -65,20 +66,25 @@ final class Plans {
       all.add(limits);
     }
     mostGenerousFirst.sort(Comparator.comparingDouble(plan -> -rate(plan.limits)));
-    List<Limit> generous =
-        all.stream()
-            .filter(limits -> !limits.isEmpty())
-            .max(Comparator.comparingDouble(Plans::rate))
-            .orElseThrow(() -> settings.invalid("limit", "a rule must limit someone"));
+    all.forEach(this::offerToPreflights);
+    if (preflight.length == 0) {
+      throw settings.invalid("limit", "a rule must limit someone");
+    }
 
     standard = bind("", standardLimits);
     anonymous = bind(" anonymous", anonymousLimits);
-    preflight = bind(" preflight", generous);
-    anonymousPreflight = bind(" anonymous preflight", generous);
     largestCost =
         function != null
             ? Long.MAX_VALUE
             : all.stream().mapToLong(Plans::burst).max().orElseThrow();
+  }
+
+  private synchronized void offerToPreflights(List<Limit> limits) {
+    if (!limits.isEmpty() && rate(limits) > preflightRate) {
+      preflightRate = rate(limits);
+      preflight = bind(" preflight", limits);
+      anonymousPreflight = bind(" anonymous preflight", limits);
+    }
   }
 
   private static List<Limit> limits(String text) {
@@ -136,7 +142,12 @@ final class Plans {
   private Policy @Nullable [] fromFunction(String key) {
     List<Limit> limits =
         function == null ? null : services.hooks.call("plan function", function, key);
-    return limits == null ? null : fromFunction.get(List.copyOf(limits), copy -> bind("", copy));
+    return limits == null ? null : fromFunction.get(List.copyOf(limits), this::bindFromFunction);
+  }
+
+  private Policy[] bindFromFunction(List<Limit> limits) {
+    offerToPreflights(limits);
+    return bind("", limits);
   }
 
   private @Nullable Named byRole(RequestView request) {

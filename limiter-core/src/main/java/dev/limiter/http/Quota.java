@@ -2,6 +2,7 @@ package dev.limiter.http;
 
 import dev.limiter.internal.Durations;
 import dev.limiter.internal.Text;
+import dev.limiter.internal.WaitingRoom;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -17,6 +18,7 @@ final class Quota {
   final String description;
   final Plans plans;
   final RuleMonitor monitor;
+  final WaitingRoom waitingRoom;
   final KeySource keySource;
   final boolean dryRun;
   final long maxWaitNanos;
@@ -41,6 +43,7 @@ final class Quota {
     this.keySource = settings.get("key", KeySource.IP, KeySource::parse);
     this.plans = new Plans(name, settings, services);
     this.monitor = services.monitor(name);
+    this.waitingRoom = services.waitingRoom;
     this.dryRun = settings.get("dry-run", false, Section::flag);
     this.maxWaitNanos = settings.get("wait", Duration.ZERO, Durations::parse).toNanos();
     Statuses statuses = settings.get("count-statuses", Statuses.ALL, Statuses::parse);

@@ -1,5 +1,6 @@
 package dev.limiter.http;
 
+import dev.limiter.internal.WaitingRoom;
 import dev.limiter.spi.Store;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,15 +14,23 @@ final class Services {
   /** Equal for limiters that count in the same place. */
   final Object storeIdentity;
 
+  final WaitingRoom waitingRoom;
   final long maxKeys;
   final LongSupplier epochNanos;
   final Hooks hooks;
   final AtomicBoolean warnedOfProxy = new AtomicBoolean();
   private final Map<String, RuleMonitor> monitors = new ConcurrentHashMap<>();
 
-  Services(Store store, Object storeIdentity, long maxKeys, LongSupplier epochNanos, Hooks hooks) {
+  Services(
+      Store store,
+      Object storeIdentity,
+      WaitingRoom waitingRoom,
+      long maxKeys,
+      LongSupplier epochNanos,
+      Hooks hooks) {
     this.store = store;
     this.storeIdentity = storeIdentity;
+    this.waitingRoom = waitingRoom;
     this.maxKeys = maxKeys;
     this.epochNanos = epochNanos;
     this.hooks = hooks;

@@ -75,6 +75,14 @@ final class Settings {
     if (setting == null) {
       throw unknown(name, rule);
     }
+    if (plan != null
+        && known(plan.substring(plan.lastIndexOf('.') + 1), OF_A_RULE) != null
+        && plan.contains(".")) {
+      throw new IllegalArgumentException(
+          "Unknown setting "
+              + Text.quote(name)
+              + "; a plan has only a limit, as in plan.pro = 100/min");
+    }
     rules
         .computeIfAbsent(
             rule == null ? DEFAULT_RULE : checkRuleName(Text.fold(rule)),

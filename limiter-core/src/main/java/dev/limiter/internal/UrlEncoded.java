@@ -11,25 +11,32 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Percent-encoded text from clients. Nothing is rejected: a broken escape stands for itself. */
 public final class UrlEncoded {
-  private static final Pattern CHARSET =
-      Pattern.compile("(?i);\\s*+charset\\s*+=\\s*+\"?+([^\";\\s]++)");
+  private static final Pattern CHARSET = Pattern.compile("(?i)charset\\s*+=\\s*+\"?+([^\";\\s]++)");
 
   private UrlEncoded() {}
 
   /**
    * Returns the charset that a Content-Type declares, or else UTF-8.
    *
-   * @throws IllegalArgumentException if it is unknown
+   * @throws IllegalArgumentException if it is unknown, or there are several
    */
   public static Charset charset(@Nullable String contentType) {
-    Matcher declared = CHARSET.matcher(String.valueOf(contentType));
-    return declared.find() ? Charset.forName(declared.group(1)) : UTF_8;
+    List<Charset> declared =
+        CHARSET
+            .matcher(String.valueOf(contentType))
+            .results()
+            .map(found -> Charset.forName(found.group(1)))
+            .distinct()
+            .toList();
+    if (declared.size() > 1) {
+      throw new IllegalArgumentException("More than one charset");
+    }
+    return declared.isEmpty() ? UTF_8 : declared.get(0);
   }
 
   /** Returns whether a Content-Type is that of an HTML form without files. */

@@ -89,6 +89,51 @@ class KeysTest extends HttpFixture {
         .containsExactly(400, 413, 415);
   }
 
+  private static FakeRequest form(String parameters, String body) {
+    return post("/")
+        .with("Content-Type", "application/x-www-form-urlencoded; " + parameters)
+        .form(body);
+  }
+
+  @Test
+  void noCharsetGivesAnAccountASecondQuota() {
+    start("limit=1/min", "key=form:u");
+    assertThat(statuses(post("/").form("u=al"), post("/").form("u=%C3%A9"))).containsOnly(200);
+    assertThat(
+            statuses(
+                form("charset=UTF-16BE", "u=al&%00u=%00x"),
+                form("x=\"; charset=UTF-8 \"; charset=UTF-16BE", "u=x&%00u=%00a%00l"),
+                form("charset=UTF-16BE", "%00u=%00a%00l"),
+                form("charset=windows-1251", "u=%C3%A9"),
+                form("charset=ISO-8859-1", "u=%E9")))
+        .containsExactly(400, 415, 429, 429, 429);
+    assertThat(statuses(post("/").form("u=%E8%E2%E0%ED"), post("/").form("u=%EE%EB%E5%E3")))
+        .containsOnly(200);
+  }
+
+  @Test
+  void theQueryIsNoKeyBesideABodyThatIsNoForm() {
+    start("limit=1/min", "key=form:u");
+    assertThat(
+            admitted(
+                3, () -> post("/?u=" + UUID.randomUUID()).with("Content-Type", "application/json")))
+        .isEqualTo(1);
+  }
+
+  @Test
+  void aVeryLongValueIsNotFolded() {
+    String name = "Σ".repeat(32_000);
+    assertThat(FormFields.fold(" " + name)).isEqualTo(name);
+    assertThat(FormFields.fold(" ".repeat(999) + "Σ")).isEqualTo("σ");
+  }
+
+  @Test
+  void aPathThatGivesItsVariableTwoValuesIsRefused() {
+    start("limit=5/min", "path=/t/{id}/*", "key=path:id");
+    assertThat(statuses(get("/t/a/../decoy/x"), get("/t/a/x/../y"), get("/t/a%2Fb")))
+        .containsExactly(400, 200, 200);
+  }
+
   @Test
   void aKeyFunctionThatFailsMakesTheRequestAnonymous() {
     start(

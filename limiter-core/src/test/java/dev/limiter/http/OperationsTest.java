@@ -39,7 +39,8 @@ class OperationsTest extends HttpFixture {
     assertThat(bean.peek("api", "secret"))
         .containsExactly("limit: 2/min, 0 remaining, retry in 60 s");
 
-    bean.reset("API", FINGERPRINT);
+    assertThat(bean.reset("api", "0123456789abcdef")).isFalse();
+    assertThat(bean.reset("API", FINGERPRINT)).isTrue();
     bean.reset("api", "2001:db8::/64");
     assertThat(statuses(withKey("secret"), get("/").from("2001:db8::7"))).containsOnly(200);
     assertThatIllegalArgumentException()

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -156,15 +155,16 @@ class RulesTest extends HttpFixture {
     assertThat(send(get("/")).quota()).startsWith("\"api\";r=8;");
   }
 
+  private static FakeRequest preflight() {
+    return new FakeRequest("OPTIONS", "/")
+        .with("Origin", "https://a.example")
+        .with("Access-Control-Request-Method", "GET");
+  }
+
   @Test
   void preflightsHaveAQuotaOfTheirOwn() {
     start("limit=3/min");
-    Supplier<RequestView> preflight =
-        () ->
-            new FakeRequest("OPTIONS", "/")
-                .with("Origin", "https://a.example")
-                .with("Access-Control-Request-Method", "GET");
-    assertThat(admitted(9, preflight)).isEqualTo(3);
+    assertThat(admitted(9, RulesTest::preflight)).isEqualTo(3);
     assertThat(admitted(9, () -> get("/"))).isEqualTo(3);
     assertThat(send(new FakeRequest("OPTIONS", "/")).status()).isEqualTo(429);
   }
@@ -226,6 +226,13 @@ class RulesTest extends HttpFixture {
     assertThat(
             Stream.of("pro", "staff", "other", "boom").map(key -> admitted(9, () -> withKey(key))))
         .containsExactly(4L, 9L, 2L, 2L);
+    start(
+        builder("limit=2/min", "key=header:X-Api-Key")
+            .planFunction("default", key -> Limit.parseAll("6/min")));
+    send(withKey("pro"));
+    assertThat(admitted(9, RulesTest::preflight))
+        .as("preflights keep up with the plan")
+        .isEqualTo(6);
   }
 
   @Test
@@ -240,6 +247,15 @@ class RulesTest extends HttpFixture {
         .containsExactly(true, true, true, false);
     assertThat(limiter.stats().get("a").waited()).isEqualTo(2);
     assertThat(send(get("/")).headers()).as("b does not wait").containsEntry("Retry-After", "58");
+  }
+
+  @Test
+  void aRefundByStatusWakesAWaiter() {
+    start("limit=1/min", "wait=1h", "count-statuses=401");
+    Verdict first = send(get("/")).verdict();
+    CompletableFuture<Verdict> second = limiter.checkAsync(get("/"), Endpoint.NONE);
+    first.complete(200);
+    assertThat(second.getNow(null).allowed()).isTrue();
   }
 
   @Test

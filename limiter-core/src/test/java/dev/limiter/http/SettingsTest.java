@@ -36,6 +36,10 @@ class SettingsTest extends HttpFixture {
           limit=5/min & path=login                       | must start with "/"
           limit=5/min & path=/api*                       | cannot match "api*"
           limit=5/min & path=/a # comment                | must start with "/"
+          limit=5/min & path=/users/:id                  | cannot match ":id"
+          limit=5/min & path=/login$                     | cannot match "login$"
+          limit=5/min & key=query:"k"                    | without punctuation
+          limit=5/min & plan.pro.limit=9/min             | as in plan.pro = 100/min
           limit=5/min & path=,                           | names no path
           limit=5/min & method=PSOT                      | did you mean "POST"?
           limit=5/min & cost=6                           | above the limit

@@ -357,6 +357,18 @@ public abstract class StoreContract {
   }
 
   @Test
+  protected void aBucketThatNeverEmptiesStillForgetsOldCharges() {
+    RateLimiter limiter = limiter("1/s token-bucket burst=10");
+    Decision first = limiter.tryAcquire("k", 10);
+    for (int second = 0; second < 10; second++) {
+      clock.advanceSeconds(1);
+      limiter.tryAcquire("k");
+    }
+    limiter.refund("k", first);
+    assertThat(limiter.peek("k").remaining()).isZero();
+  }
+
+  @Test
   protected void aBucketWithAnAwkwardRateDoesNotDrift() {
     RateLimiter limiter = limiter("7/3s token-bucket burst=5");
     long total = admitted(limiter, 5);

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -112,12 +113,26 @@ final class Batcher {
   private void finish(
       List<Request> batch, @Nullable List<List<Answer>> answers, @Nullable Throwable failure) {
     if (answers == null) {
-      fail(requireNonNull(failure), batch.get(0).tag());
+      reject(
+          batch,
+          requireNonNull(failure instanceof CompletionException ? failure.getCause() : failure));
     } else if (land(batch)) {
       flush();
       for (int i = 0; i < batch.size(); i++) {
         batch.get(i).answers.complete(answers.get(i));
       }
+    }
+  }
+
+  private void reject(List<Request> batch, Throwable cause) {
+    boolean unharmed = cause instanceof SentOnce.NotRun && land(batch);
+    if (cause instanceof SentOnce.NotRun notRun && notRun.isLocal()) {
+      flush();
+    } else {
+      fail(cause, batch.get(0).tag());
+    }
+    if (unharmed) {
+      batch.forEach(request -> request.answers.completeExceptionally(new Request.Failure(false)));
     }
   }
 

@@ -66,9 +66,39 @@ final class Exchange {
       return new Credit.Flight(null, 0, credit, nowNanos); // The receipt takes the report's place.
     }
     synchronized (state) {
-      long owed = state.owes ? fallback.takeOwed(state) : 0;
-      return state.credit.depart(
-          part.allowance, owed, verb == Verb.CHARGE ? part.cost : 0, credit, nowNanos);
+      long owed = state.owes ? fallback.owed(state) : 0;
+      state.owes = false;
+      Credit.Flight flight =
+          state.credit.depart(
+              part.allowance, owed, verb == Verb.CHARGE ? part.cost : 0, credit, nowNanos);
+      if (owed > 0 && part.allowance.kind() == Allowance.Kind.SLIDING) {
+        state.outageReport = flight.report();
+        state.outagePermits = owed;
+      } else {
+        takeBackExpired(state);
+      }
+      return flight;
+    }
+  }
+
+  /**
+   * Redis records an outage's permits all at the time of their report, so they would count for a
+   * whole window more, and lock out a client who never passed its limit. The node knows when they
+   * really expire, and takes those back ahead of each later request.
+   */
+  private void takeBackExpired(KeyState state) {
+    Credit.Report report = state.outageReport;
+    if (report == null || !report.receipt.isDone()) {
+      return;
+    }
+    long expired = state.outagePermits - fallback.owed(state);
+    if (expired > 0) {
+      state.outagePermits -= expired;
+      state.outageReport = state.outagePermits > 0 ? report : null;
+      backend.enqueue(
+          new Request(
+              Verb.REFUND,
+              List.of(new Step(state.key, state.allowance, expired, report.receipt.join()))));
     }
   }
 

@@ -123,19 +123,21 @@ final class Fallback {
 
   private static @Nullable Outcome owe(KeyState state, Charge charge) {
     synchronized (state) {
+      if (!state.owes) {
+        // What an earlier outage left has been reported.
+        state.owner.shadow.owed.reset(state.key.tag());
+        state.outageReport = null;
+      }
       state.owes = true;
       state.allowance = charge.allowance();
       return record(state.owner.shadow.owed, state, charge);
     }
   }
 
-  /** Returns the permits of the outage that still count, and forgets them. Needs the monitor. */
-  long takeOwed(KeyState state) {
-    state.owes = false;
+  /** Returns the permits of the last outage that still count. Needs the monitor. */
+  long owed(KeyState state) {
     Charge probe = new Charge(state.owner.shadow.owed, state.key.tag(), state.allowance, 1);
-    long remaining = memory.peekAll(List.of(probe)).join().get(0).remaining();
-    probe.counters().reset(probe.key());
-    return state.allowance.capacity() - remaining;
+    return state.allowance.capacity() - memory.peekAll(List.of(probe)).join().get(0).remaining();
   }
 
   void refund(Receipt receipt) {

@@ -1,6 +1,7 @@
 package dev.limiter.redis;
 
 import dev.limiter.spi.Allowance;
+import org.jspecify.annotations.Nullable;
 
 /** What this node knows of one counter in Redis. Its monitor guards all of it. */
 final class KeyState {
@@ -17,6 +18,12 @@ final class KeyState {
 
   /** Whether the fallback has let permits through that Redis has yet to hear of. */
   boolean owes;
+
+  /** The report of an outage's permits, while some of them still count. */
+  Credit.@Nullable Report outageReport;
+
+  /** How many of that report's permits have not been taken back. */
+  long outagePermits;
 
   KeyState(RedisCounters owner, KeyFormat.Key key, Allowance allowance) {
     this.owner = owner;

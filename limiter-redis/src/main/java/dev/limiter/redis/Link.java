@@ -14,6 +14,7 @@ import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -42,7 +43,8 @@ final class Link implements Backend, AutoCloseable {
   private static final Logger LOG = System.getLogger("dev.limiter.redis");
   private static final Pattern BAD_SETUP =
       Pattern.compile(
-          "WRONGPASS|NOAUTH|NOPERM|ERR AUTH|ERR DB index|not allowed in cluster mode|Default RedisURI|RedisURI is not available");
+          "WRONGPASS|NOAUTH|NOPERM|ERR AUTH|ERR DB index|ACL failure|user executing the script"
+              + "|not allowed in cluster mode|Default RedisURI|RedisURI is not available");
   private static final long FIRST_RETRY_NANOS = MILLISECONDS.toNanos(50);
   private static final long LONGEST_RETRY_NANOS = SECONDS.toNanos(1);
   private static final long START_UP_NANOS = SECONDS.toNanos(10);
@@ -100,7 +102,7 @@ final class Link implements Backend, AutoCloseable {
   private void attempt(
       String failedTag, long retryNanos, CompletableFuture<Optional<String>> startUp) {
     try {
-      connect(failedTag);
+      connect(failedTag, !startUp.isDone());
     } catch (ExecutionException | TimeoutException | RuntimeException e) {
       boolean badSetup = isBadSetup(e);
       if (badSetup && startUp.complete(Optional.of(describe(e)))) {
@@ -121,18 +123,21 @@ final class Link implements Backend, AutoCloseable {
         jittered, () -> attempt(failedTag, nextNanos, completedFuture(Optional.empty())));
   }
 
-  private void connect(String failedTag)
+  private void connect(String failedTag, boolean starting)
       throws InterruptedException, ExecutionException, TimeoutException {
     StatefulConnection<byte[], byte[]> connection = connector.connect();
     try {
       // A heartbeat is a write, so it also proves that this is a primary with memory to spare.
       Membership fleet = requireNonNull(membership);
       boolean clustered = connection instanceof StatefulRedisClusterConnection;
-      if (clustered) {
-        call(connection, fleet.probe(failedTag));
-      }
+      Duration patience = Collections.max(List.of(timeout, Connector.PATIENCE));
       Membership.Heartbeat first = fleet.heartbeat();
-      List<Request.Answer> answers = call(connection, first.request());
+      List<Request.Answer> answers = call(connection, first.request(), patience);
+      // With the script loaded, it must also be quick, or the next decision would only time out.
+      call(
+          connection,
+          fleet.probe(clustered ? failedTag : Membership.FLEET_TAG),
+          starting ? patience : timeout);
       Batcher batcher =
           new Batcher(
               batch -> script.run(connection, batch), clustered, timer, timeout, this::lose);
@@ -146,10 +151,10 @@ final class Link implements Backend, AutoCloseable {
     }
   }
 
-  private List<Request.Answer> call(StatefulConnection<byte[], byte[]> connection, Request request)
+  private List<Request.Answer> call(
+      StatefulConnection<byte[], byte[]> connection, Request request, Duration patience)
       throws InterruptedException, ExecutionException, TimeoutException {
-    long patienceNanos = Math.max(timeout.toNanos(), Connector.PATIENCE.toNanos());
-    return script.run(connection, List.of(request)).get(patienceNanos, NANOSECONDS).get(0);
+    return script.run(connection, List.of(request)).get(patience.toNanos(), NANOSECONDS).get(0);
   }
 
   private void open(Session opened) {

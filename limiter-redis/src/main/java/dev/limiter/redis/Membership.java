@@ -33,6 +33,7 @@ final class Membership {
 
   record Heartbeat(Request request, long sentNanos) {}
 
+  /** Only views asked for since {@code creditFromNanos} carry credit. */
   private record Standing(long nodes, long creditFromNanos, long leaseEndNanos) {}
 
   private final Backend backend;
@@ -78,7 +79,7 @@ final class Membership {
     return leased && usesCredit && !left ? Script.subWindowSlack(allowance) / now.nodes : 0;
   }
 
-  /** Returns whether this node has been a member without a break since then. */
+  /** Returns whether this node has been a member since then, and its share has never shrunk. */
   boolean isUnbrokenSince(long nanos) {
     return nanos - standing.creditFromNanos >= 0;
   }
@@ -115,7 +116,13 @@ final class Membership {
       standing =
           new Standing(nodes, clock.getAsLong() + (nodes == 1 ? 0 : warmUpNanos), leaseEndNanos);
     } else if (leaseEndNanos - standing.leaseEndNanos >= 0) {
-      standing = new Standing(nodes, standing.creditFromNanos, leaseEndNanos);
+      // Once its share has shrunk, or may have unseen, an old view must never regain the old
+      // credit:
+      // the newcomers could spend theirs and leave.
+      long nowNanos = clock.getAsLong();
+      boolean shrank = nodes > standing.nodes || nowNanos - standing.leaseEndNanos >= 0;
+      boolean voids = shrank && nowNanos - standing.creditFromNanos > 0;
+      standing = new Standing(nodes, voids ? nowNanos : standing.creditFromNanos, leaseEndNanos);
     }
   }
 

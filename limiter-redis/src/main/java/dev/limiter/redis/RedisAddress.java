@@ -36,7 +36,13 @@ final class RedisAddress {
 
   private RedisAddress(Matcher parts) {
     this.parts = parts;
-    this.parameters = UrlEncoded.fields(parts.group("query"));
+    this.parameters =
+        UrlEncoded.fields(requireNonNullElse(parts.group("query"), "").replace("+", "%2B"));
+    if (String.valueOf(parts.group("credentials")).contains("sentinelPassword=")
+        || !String.valueOf(parts.group("master")).matches("[\\w.:-]+")) {
+      throw malformed(
+          "the master's name is odd, or a sentinelPassword needs its @, # and & percent-encoded");
+    }
     if (!PARAMETERS.containsAll(parameters.keySet())) {
       throw malformed("its only parameters are " + String.join(", ", PARAMETERS));
     }

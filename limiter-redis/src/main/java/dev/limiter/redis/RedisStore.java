@@ -16,8 +16,10 @@ import io.lettuce.core.cluster.RedisClusterClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -102,9 +104,24 @@ public final class RedisStore implements Store {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      node.leave().join();
-      link.close();
-      timer.close();
+      offThread(
+          () -> {
+            node.leave().join();
+            link.close();
+            timer.close();
+            return true;
+          });
+    }
+  }
+
+  /**
+   * Netty leaves a thread-local on a thread that starts or stops it, which would pin a whole WAR.
+   */
+  private static <T> T offThread(Supplier<T> work) {
+    try (ThreadTimer thread = new ThreadTimer()) {
+      return CompletableFuture.supplyAsync(work, thread).join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
   }
 
@@ -163,7 +180,8 @@ public final class RedisStore implements Store {
 
     /** Connects as {@link RedisStore#connect} does. */
     public RedisStore connect(String uri) {
-      return new RedisStore(this, new UriConnector(RedisAddress.parse(uri)));
+      RedisAddress address = RedisAddress.parse(uri);
+      return offThread(() -> new RedisStore(this, new UriConnector(address)));
     }
 
     /**

@@ -12,6 +12,7 @@ import io.lettuce.core.protocol.CommandType;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 
 /**
  * A command that reaches Redis at most once. By default Lettuce resends unanswered commands after
@@ -20,6 +21,24 @@ import java.util.concurrent.CompletableFuture;
  */
 final class SentOnce extends Command<byte[], byte[], byte[]> {
   private static final byte[] PING = "*1\r\n$4\r\nPING\r\n".getBytes(US_ASCII);
+
+  /** Errors that come before any write. After the first two, Lettuce sends to the right node. */
+  private static final Pattern TURNED_AWAY =
+      Pattern.compile("MOVED|ASK|TRYAGAIN|CLUSTERDOWN|LOADING|READONLY|OOM");
+
+  /** Wraps the failure of a command that certainly changed nothing. */
+  static final class NotRun extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    NotRun(Throwable cause) {
+      super(cause.getMessage(), cause, false, false);
+    }
+
+    /** Returns whether only these keys are affected, because their slot is on the move. */
+    boolean isLocal() {
+      return String.valueOf(getMessage()).startsWith("TRYAGAIN");
+    }
+  }
 
   private static final class Reply extends ByteArrayOutput<byte[], byte[]> {
     volatile boolean mayHaveRun;
@@ -31,8 +50,7 @@ final class SentOnce extends Command<byte[], byte[], byte[]> {
     @Override
     public void setError(ByteBuffer error) {
       super.setError(error);
-      // A redirected command has not run, and Lettuce will send it to the right node.
-      mayHaveRun = !getError().startsWith("MOVED") && !getError().startsWith("ASK");
+      mayHaveRun = !TURNED_AWAY.matcher(getError()).lookingAt();
     }
   }
 
@@ -43,18 +61,29 @@ final class SentOnce extends Command<byte[], byte[], byte[]> {
     this.reply = reply;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The result carries both ends.
   static CompletableFuture<byte[]> dispatch(
       StatefulConnection<byte[], byte[]> connection,
       CommandType type,
       CommandArgs<byte[], byte[]> arguments) {
+    Reply reply = new Reply();
     AsyncCommand<byte[], byte[], byte[]> command =
-        new AsyncCommand<>(new SentOnce(type, new Reply(), arguments));
+        new AsyncCommand<>(new SentOnce(type, reply, arguments));
     try {
       connection.dispatch(command);
     } catch (RuntimeException e) {
       command.completeExceptionally(e);
     }
-    return command;
+    CompletableFuture<byte[]> result = new CompletableFuture<>();
+    command.whenComplete(
+        (value, failure) -> {
+          if (failure == null) {
+            result.complete(value);
+          } else {
+            result.completeExceptionally(reply.mayHaveRun ? failure : new NotRun(failure));
+          }
+        });
+    return result;
   }
 
   @Override

@@ -345,13 +345,14 @@ local function bucket()
     add = function(c, limit, cost)
       if c.used == 0 then c.filled_since = c.now end
       c.used = c.used + cost
-      return c.filled_since
+      return c.now
     end,
 
     wait = wait,
 
     refund = function(c, limit, cost, receipt)
-      if receipt == c.filled_since then lower(c, cost) end
+      local passed = multiply_divide(math.max(0, c.now - receipt), limit.permits, limit.window)
+      if receipt >= c.filled_since and passed < limit.capacity then lower(c, cost) end
     end,
 
     save = function(c, limit)

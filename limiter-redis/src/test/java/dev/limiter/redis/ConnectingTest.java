@@ -54,6 +54,7 @@ class ConnectingTest extends RedisFixture {
         "+@scripting",
         "+@connection",
         "+time");
+    redis.call("ACL", "SETUSER", "weak", "on", ">hunter4", "~*", "+@all", "-time");
     redis.call("CONFIG", "SET", "requirepass", PASSWORD);
     String host = "127.0.0.1:" + redis.port();
     assertCounts(closing(patient().connect("REDIS://:" + PASSWORD + "@" + host + "/3")));
@@ -62,6 +63,7 @@ class ConnectingTest extends RedisFixture {
             patient().connect("valkey://app:" + URLEncoder.encode(PASSWORD, UTF_8) + "@" + host)));
     assertRejected("redis://:hunter3@" + host, "WRONGPASS");
     assertRejected("redis://" + host, "NOAUTH");
+    assertRejected("redis://weak:hunter4@" + host, "script");
     assertThat(log.lines()).isEmpty();
   }
 
@@ -79,6 +81,8 @@ class ConnectingTest extends RedisFixture {
       strings = {
         "redis://",
         "redis://app:hunter2",
+        "redis-sentinel://127.0.0.1?sentinelPassword=a@hunter2#m",
+        "redis-sentinel://127.0.0.1?sentinelPassword=a#hunter2#m",
         "redis://:hunter2@",
         "redis://:hunter2@127.0.0.1:99999",
         "redis://:hunter2@127.0.0.1/one",

@@ -7,6 +7,7 @@ import dev.limiter.RateLimiter;
 import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.http.Verdict;
+import dev.limiter.internal.Fingerprint;
 import dev.limiter.redis.RedisStore.OnFailure;
 import dev.limiter.redis.testing.RedisServer;
 import dev.limiter.testing.FakeRequest;
@@ -115,6 +116,38 @@ class FaultsTest extends RedisFixture {
     awaitRecoveries(1);
     assertThat(limiter.peek("k").remaining()).isEqualTo(3);
     assertThat(log.linesWith("Redis is down")).hasSize(1);
+  }
+
+  @Test
+  void aChargeThatWasNeverSentIsReportedLater() {
+    RateLimiter limiter = limiter(closing(builder().connect(redis.uri())), LIMIT);
+    redis.call("CONFIG", "SET", "maxmemory", "1");
+    assertThat(admitted(limiter, "k", 1)).isEqualTo(1);
+    redis.call("CONFIG", "SET", "maxmemory", "0");
+    awaitRecoveries(1);
+    assertThat(admitted(limiter, "k", 9)).isEqualTo(4);
+  }
+
+  @Test
+  void aSlotOnTheMoveAffectsOnlyItsOwnKeys() {
+    RedisCluster cluster = closing(new RedisCluster());
+    RedisStore store =
+        closing(patient().onFailure(OnFailure.REFUSE).connect(cluster.nodes.get(0).uri()));
+    limiter(store, LIMIT).tryAcquire("moving");
+    RedisServer from =
+        cluster.nodes.stream()
+            .filter(node -> !node.call("KEYS", "*:api:*").isEmpty())
+            .findAny()
+            .orElseThrow();
+    RedisServer to = cluster.nodes.get((cluster.nodes.indexOf(from) + 1) % 3);
+    String slot = from.call("CLUSTER", "KEYSLOT", Fingerprint.of("moving").toString());
+    to.call("CLUSTER", "SETSLOT", slot, "IMPORTING", from.call("CLUSTER", "MYID"));
+    from.call("CLUSTER", "SETSLOT", slot, "MIGRATING", to.call("CLUSTER", "MYID"));
+
+    RateLimiter both = limiter(store, LIMIT + ", 9/day");
+    assertThat(admitted(both, "moving", 3)).isZero();
+    assertThat(admitted(both, "other", 9)).isEqualTo(5);
+    assertThat(log.lines()).isEmpty();
   }
 
   @Test

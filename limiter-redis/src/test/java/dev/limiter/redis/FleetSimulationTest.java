@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FleetSimulationTest {
   enum Traffic {
@@ -70,6 +71,37 @@ class FleetSimulationTest {
           .as("credit is used, seed %s", seed)
           .isLessThan(fleet.decisions * 9 / 10);
     }
+  }
+
+  @Test
+  void oldViewsRegainNoCreditWhenAFleetGrowsAndThenShrinks() {
+    SimulatedFleet fleet = new SimulatedFleet(1, "1000/h", 0);
+    for (int node = 0; node < 20; node++) {
+      fleet.join();
+      fleet.clock.advanceSeconds(4);
+      fleet.members.get(node).send(1);
+    }
+    for (int node = 19; node >= 0; node--) {
+      for (int i = 0; i < 1200; i++) {
+        fleet.members.get(node).send(1);
+        fleet.clock.advanceNanos(i < 50 ? 0 : 1_000_000);
+      }
+      var unused = fleet.members.remove(node).node.leave();
+      fleet.clock.advanceSeconds(2);
+    }
+    assertThat(fleet.admitted.total()).isBetween(1000L, 1025L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4})
+  void anOutageDoesNotLockOutAClientAtNinetyPercent(int nodes) {
+    SimulatedFleet fleet = new SimulatedFleet(1, "1000/min", nodes);
+    fleet.members.forEach(SimulatedFleet.Member::disconnect);
+    Traffic.EVEN.drive(fleet, 900, 1);
+    fleet.members.forEach(SimulatedFleet.Member::connect);
+    Traffic.EVEN.drive(fleet, 900, 1);
+    assertThat(fleet.refused).isZero();
+    assertThat(fleet.admitted.total()).isEqualTo(7200);
   }
 
   @Test

@@ -75,7 +75,7 @@ final class ModelRedis {
       counters.refund(
           forced.key(),
           new Outcome(
-              forced.allowance(),
+              charge(step, step.allowance().capacity(), 0).allowance(),
               Outcome.Status.FITS,
               step.cost(),
               0,

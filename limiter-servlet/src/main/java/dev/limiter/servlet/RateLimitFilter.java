@@ -103,7 +103,7 @@ public final class RateLimitFilter implements Filter {
     DispatcherType dispatch = request.getDispatcherType();
     if (dispatch == DispatcherType.INCLUDE || dispatch == DispatcherType.ERROR) {
       // These only add to a response that is already decided, and cannot refuse it.
-      chain.doFilter(request, response);
+      chain.doFilter(ReplayedRequest.restore(request, (HttpServletResponse) response), response);
       return;
     }
     HttpServletResponse httpResponse = (HttpServletResponse) response;

@@ -8,6 +8,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.limiter.internal.UrlEncoded;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
@@ -26,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A request whose form the limiter has read. The application sees it as if no one had. */
 final class ReplayedRequest extends HttpServletRequestWrapper {
+  private static final String ATTRIBUTE = ReplayedRequest.class.getName();
+
+  /** An error dispatch may turn it into GET. */
+  private final String method;
+
   private final HttpServletResponse response;
   private final ReplayedStream stream;
   private boolean streamTaken;
@@ -37,6 +44,22 @@ final class ReplayedRequest extends HttpServletRequestWrapper {
     super(request);
     this.response = response;
     this.stream = stream;
+    this.method = request.getMethod();
+    request.setAttribute(ATTRIBUTE, this);
+  }
+
+  /** Gives the form back to a request that the container dispatches afresh, as to an error page. */
+  static ServletRequest restore(ServletRequest request, HttpServletResponse response) {
+    if (!(request.getAttribute(ATTRIBUTE) instanceof ReplayedRequest earlier)
+        || request instanceof ReplayedRequest
+        || (request instanceof ServletRequestWrapper wrapper && wrapper.isWrapperFor(earlier))) {
+      return request;
+    }
+    ReplayedRequest restored =
+        new ReplayedRequest((HttpServletRequest) request, response, earlier.stream);
+    restored.encoding = earlier.encoding;
+    restored.fields = earlier.fields();
+    return restored;
   }
 
   @Override
@@ -111,7 +134,7 @@ final class ReplayedRequest extends HttpServletRequestWrapper {
       String server = getServletContext().getServerInfo();
       boolean jetty = server.startsWith("jetty");
       boolean parsed =
-          (getMethod().equals("POST") || (jetty && getMethod().equals("PUT")))
+          (method.equals("POST") || (jetty && method.equals("PUT")))
               && (!streamTaken || (jetty && !server.startsWith("jetty/12.0.")));
       Charset charset =
           requireNonNullElse(charset(getCharacterEncoding()), jetty ? UTF_8 : ISO_8859_1);

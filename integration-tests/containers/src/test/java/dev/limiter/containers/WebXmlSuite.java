@@ -1,11 +1,8 @@
 package dev.limiter.containers;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static dev.limiter.contract.AdapterContract.await;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
-import static dev.limiter.contract.AdapterContract.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -25,6 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -329,6 +329,13 @@ abstract class WebXmlSuite {
       assertThat(server.post("/app/reader", form).header("X-Earlier", "reader").send().body())
           .isEqualTo(form.isEmpty() ? "null" : form);
     }
+  }
+
+  @Test
+  void anErrorPageStillSeesTheForm() throws Exception {
+    deploy("limit = 99/hour", "key = form:user");
+    assertThat(server.call("POST", "/app/send-error/422").body(FORM, "user=bob").send().body())
+        .isEqualTo("{user=[bob]}");
   }
 
   @Test

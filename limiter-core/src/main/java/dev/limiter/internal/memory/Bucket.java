@@ -14,7 +14,7 @@ final class Bucket extends Counter {
   private long drained;
   private long updatedNanos;
 
-  /** When the bucket was last empty. It serves as the receipt: older charges have drained. */
+  /** When the bucket was last empty. A receipt is the time of its charge. */
   private long filledSinceNanos;
 
   @Override
@@ -64,7 +64,7 @@ final class Bucket extends Counter {
       filledSinceNanos = nowNanos;
     }
     level += cost;
-    return filledSinceNanos;
+    return nowNanos;
   }
 
   @Override
@@ -78,7 +78,11 @@ final class Bucket extends Counter {
 
   @Override
   void refund(Allowance allowance, long cost, long receipt) {
-    if (receipt == filledSinceNanos) {
+    // The charge has drained if the bucket has since been empty, or has passed a whole bucketful.
+    long ageNanos = Math.max(0, updatedNanos - receipt);
+    if (receipt - filledSinceNanos >= 0
+        && WideMath.floor(ageNanos, allowance.permits(), allowance.windowNanos())
+            < allowance.capacity()) {
       lower(cost);
     }
   }

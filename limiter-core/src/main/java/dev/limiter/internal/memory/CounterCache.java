@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Caffeine hears of it only when the lease is renewed, about twice a window.
  *
  * <p>A forgotten counter is a fresh quota. So when a flood of keys pushes out a counter that has
- * used over half its quota, it moves to a second cache, which one-off keys cannot enter. Counters
+ * used over half its quota, it moves to a second cache, which one-off keys cannot fill. Counters
  * move only inside the main cache's atomic operations on their key. Those lock the counter, so no
  * one may call the cache while holding a counter's lock.
  */
@@ -39,6 +39,7 @@ final class CounterCache {
   private static final long PADDING_NANOS = MILLISECONDS.toNanos(1100);
 
   private final Allowance shape;
+  private final long maxKeys;
   private final CacheClock ticker;
   private final Cache<Object, Counter> main;
   private final Policy<Object, Counter> mainPolicy;
@@ -47,6 +48,7 @@ final class CounterCache {
 
   CounterCache(Allowance shape, long maxKeys, LongSupplier clock, Scheduler scheduler) {
     this.shape = shape;
+    this.maxKeys = maxKeys;
     this.ticker = new CacheClock(clock);
     this.spared = newCache(maxKeys, ticker, scheduler, (id, counter, cause) -> forget(counter));
     this.main = newCache(maxKeys, ticker, scheduler, this::spareOrForget);
@@ -120,7 +122,8 @@ final class CounterCache {
         used > allowance.capacity()
             ? Math.max(allowance.retentionNanos(), counter.nanosUntilUsed(nowNanos, allowance, 0))
             : allowance.retentionNanos();
-    int decisions = ++counter.decisions & 0xFF;
+    int decisions = counter.decisions == Byte.MAX_VALUE ? 2 : counter.decisions + 1;
+    counter.decisions = (byte) decisions;
     if (counter.leaseEndNanos - nowNanos < drainNanos) {
       counter.leaseEndNanos = leaseEnd(nowNanos, drainNanos);
       counter.chores = RENEW_LEASE;
@@ -162,7 +165,11 @@ final class CounterCache {
     }
     // A counter expires with its lease running only if a renewal is on its way.
     boolean leased = counter.leaseEndNanos - ticker.read() > 0;
-    if (leased && (counter.heavy || cause == RemovalCause.EXPIRED)) {
+    // Where one request is over half the quota, a flood is heavy too, so it gets only half the
+    // room.
+    boolean deserving =
+        counter.heavy && (counter.decisions > 1 || spared.estimatedSize() < maxKeys / 2);
+    if (leased && (deserving || cause == RemovalCause.EXPIRED)) {
       counter.unlock();
       spared.put(id, counter);
     } else {

@@ -67,8 +67,21 @@ class BoundedMemoryTest {
   @Test
   void exhaustedKeysHaveABoundOfTheirOwn() {
     RateLimiter limiter = limiter("1/min", 1000);
-    IntStream.range(0, 50_000).forEach(i -> limiter.tryAcquire("k" + i));
+    IntStream.range(0, 50_000).forEach(i -> limiter.tryAcquire("k" + i / 2));
     assertThat(stats("1/min").keysHeld()).isEqualTo(2000);
+  }
+
+  @Test
+  void aRefusedKeyOutlivesAFloodInWhichEveryKeyIsExhausted() {
+    RateLimiter limiter = limiter("1/h", 1000);
+    for (int i = 0; i < 50_000; i++) {
+      limiter.tryAcquire("one-off-" + i);
+      for (int call = 0; call < 2 && i % 500 == 0; call++) {
+        limiter.tryAcquire("refused-" + i / 500);
+      }
+    }
+    assertThat(IntStream.range(0, 100).filter(i -> limiter.tryAcquire("refused-" + i).allowed()))
+        .isEmpty();
   }
 
   @Test
