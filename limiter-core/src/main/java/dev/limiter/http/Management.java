@@ -116,9 +116,11 @@ final class Management implements HttpLimiterMXBean {
     String state =
         switch (outcome.status()) {
           case FITS ->
-              outcome.remaining() == outcome.allowance().capacity()
-                  ? "nothing used, or no such key"
-                  : outcome.remaining() + " remaining";
+              (outcome.remaining() == outcome.allowance().capacity()
+                      ? "unused or unknown key, "
+                      : "")
+                  + outcome.remaining()
+                  + " remaining";
           case EXCEEDS -> "0 remaining, retry in " + Policy.secondsUp(outcome.waitNanos()) + " s";
           case UNCOUNTED, UNAVAILABLE -> "the store is down";
         };
