@@ -7,7 +7,7 @@ module dev.limiter {
   requires com.github.benmanes.caffeine;
   requires java.management;
   requires transitive java.net.http;
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports dev.limiter;
   exports dev.limiter.client;

@@ -6,6 +6,7 @@ module dev.limiter.jaxrs {
   requires transitive dev.limiter;
   requires transitive jakarta.ws.rs;
   requires static jakarta.servlet;
+  requires static org.jspecify;
 
   exports dev.limiter.jaxrs;
 

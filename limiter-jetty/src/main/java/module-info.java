@@ -6,6 +6,7 @@ module dev.limiter.jetty {
   requires transitive dev.limiter;
   requires transitive org.eclipse.jetty.server;
   requires static org.eclipse.jetty.security;
+  requires static org.jspecify;
 
   exports dev.limiter.jetty;
 }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.limiter.micrometer {
   requires transitive dev.limiter;
   requires transitive micrometer.core;
+  requires static org.jspecify;
 
   exports dev.limiter.micrometer;
 }

@@ -9,6 +9,7 @@ module dev.limiter.redis {
   requires com.github.benmanes.caffeine;
   requires io.netty.buffer;
   requires io.netty.common;
+  requires static org.jspecify;
 
   exports dev.limiter.redis;
 

@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.limiter.servlet {
   requires transitive dev.limiter;
   requires transitive jakarta.servlet;
+  requires static org.jspecify;
 
   exports dev.limiter.servlet;
 }
