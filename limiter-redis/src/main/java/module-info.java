@@ -9,6 +9,9 @@ module dev.limiter.redis {
   requires com.github.benmanes.caffeine;
   requires io.netty.buffer;
   requires io.netty.common;
+  // Lettuce is an automatic module, so it cannot ask for these itself.
+  requires io.netty.handler;
+  requires io.netty.resolver.dns;
   requires static org.jspecify;
 
   exports dev.limiter.redis;
