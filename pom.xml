@@ -33,6 +33,7 @@
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <slf4j.version>2.0.20</slf4j.version>
 
+    <google-java-format.version>1.28.0</google-java-format.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
@@ -170,7 +171,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${google-java-format.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -180,6 +181,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- No one version of the formatter runs on both Java 17 and Java 25. -->
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
     <profile>
       <id>library</id>
       <activation>
