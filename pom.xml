@@ -266,6 +266,7 @@
                   <exclude>dev.limiter.internal</exclude>
                   <exclude>dev.limiter.spi</exclude>
                   <exclude>dev.limiter.redis.provider</exclude>
+                  <exclude>dev.limiter.jaxrs.RateLimitFeature$Discovered</exclude>
                 </excludes>
               </parameter>
             </configuration>

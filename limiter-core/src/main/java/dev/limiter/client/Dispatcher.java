@@ -165,7 +165,7 @@ final class Dispatcher {
     long pauseNanos = feedback.refused() ? turn.gate.pause(turn, feedback) : 0;
     limits.redate(key, turn, timer.nanoTime());
     if (feedback.refused()) {
-      limits.pause(key, pauseNanos);
+      limits.pause(key, pauseNanos, status);
     } else {
       feedback.quotas().forEach(report -> limits.recordLevel(key, report));
     }

@@ -211,6 +211,12 @@ final class Gate {
   synchronized void answered(Turn turn, Feedback feedback, long ownRemaining) {
     long nowNanos = timer.nanoTime();
     inFlight.remove(turn);
+    // Calls that left long before this one are in its report, and may never be observed.
+    inFlight.removeIf(
+        old ->
+            old.threadId != Turn.OWN_CALL
+                && !old.claimed
+                && turn.startNanos - old.startNanos > PATIENCE_NANOS);
     Map<String, LearnedQuota> unmentioned = new HashMap<>(quotas);
     for (QuotaReport report : feedback.quotas()) {
       unmentioned.remove(report.name());

@@ -106,9 +106,10 @@ final class OwnLimit {
                   }
                 });
       }
-    } else if (roundTripNanos < Gate.PATIENCE_NANOS) {
+    } else {
       long unitsAhead = allowance.capacity() - receipt.remaining() - unitsPerCall;
-      long drained = WideMath.ceil(roundTripNanos, allowance.permits(), allowance.windowNanos());
+      long jitterNanos = Math.min(roundTripNanos, Gate.PATIENCE_NANOS);
+      long drained = WideMath.ceil(jitterNanos, allowance.permits(), allowance.windowNanos());
       if (drained > unitsAhead) {
         force(key, Math.min(unitsPerCall, drained - unitsAhead));
       }

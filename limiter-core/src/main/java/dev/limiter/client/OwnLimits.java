@@ -70,11 +70,14 @@ final class OwnLimits {
     return outcomes.get(outcomes.size() - 1).status() == Outcome.Status.EXCEEDS;
   }
 
-  /** Stops every node, and takes the server's word that the bucket is full. */
-  void pause(String key, long pauseNanos) {
+  /** Stops every node, and takes the server's word that the bucket is full if it can mean that. */
+  void pause(String key, long pauseNanos, int status) {
     long units = PAUSE.burst() + NANOSECONDS.toMicros(pauseNanos);
     pause.counters().raiseUsage(key, pause.allowance(), units);
-    if (smallestBucket != null) {
+    // A pause far shorter than the bucket takes to drain one call is about some other limit.
+    if (smallestBucket != null
+        && status < 500
+        && pauseNanos >= smallestBucket.nanosPerCall() / 10) {
       smallestBucket.raiseTo(key, smallestBucket.burst());
     }
   }

@@ -1,5 +1,6 @@
 package dev.limiter.internal;
 
+import java.lang.System.Logger.Level;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.Function;
@@ -20,6 +21,12 @@ public final class ServerThreads {
       boolean virtual =
           Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
       count = virtual ? UNKNOWN : find(contextAttribute.apply("org.eclipse.jetty.server.Executor"));
+      if (count == UNKNOWN && !virtual) {
+        System.getLogger("dev.limiter")
+            .log(
+                Level.WARNING,
+                "A rule's wait holds threads, and the size of this server's pool is unknown. Keep max-waiters, 50 by default, well below it.");
+      }
     }
     return count;
   }

@@ -2,6 +2,7 @@ package dev.limiter.internal;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.limiter.spi.Charge;
 import dev.limiter.spi.Counters;
@@ -40,6 +41,9 @@ public final class WaitingRoom {
 
   /** Keeps sums of waits and times from overflowing. */
   private static final long LONGEST_WAIT_NANOS = Long.MAX_VALUE / 8;
+
+  /** The wait given to a caller who is refused for lack of a place, not of permits. */
+  private static final long BUSY_RETRY_NANOS = SECONDS.toNanos(1);
 
   /** A request for permits that may wait. */
   public static final class Ticket {
@@ -401,7 +405,8 @@ public final class WaitingRoom {
   private void refuse(Waiter<?> waiter, long[] permitsAhead) {
     Charge first = waiter.ticket.charges.get(0);
     Outcome busy =
-        new Outcome(first.allowance(), Outcome.Status.EXCEEDS, first.cost(), 0, 1, 0, null);
+        new Outcome(
+            first.allowance(), Outcome.Status.EXCEEDS, first.cost(), 0, BUSY_RETRY_NANOS, 0, null);
     forecast(waiter.ticket, permitsAhead)
         .thenAccept(
             forecast -> {

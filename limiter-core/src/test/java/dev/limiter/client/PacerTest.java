@@ -2,6 +2,7 @@ package dev.limiter.client;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.within;
@@ -58,6 +59,27 @@ class PacerTest {
     clock.advanceSeconds(5);
     assertThat(first).containsExactly(0L, 0L, 0L, 500L, 1000L);
     assertThat(second).containsExactly(0L);
+  }
+
+  @Test
+  void aShortPauseDoesNotSpendADailyBucket() {
+    Pacer pacer = builder().limit("10/s, 1000/day token-bucket").build();
+    pacer.observe("a", 429, Headers.of("Retry-After: 1"));
+    List<Long> times = millisOfTurns(pacer, "a", 5);
+    clock.advanceSeconds(3);
+    assertThat(times).hasSize(5);
+  }
+
+  @Test
+  void callsThatAreNeverObservedStopCountingOnceALaterOneIs() {
+    Pacer pacer = builder().build();
+    pacer.observe("a", 200, Headers.of("RateLimit: api;a=10;w=2"));
+    IntStream.range(0, 10).forEach(i -> assertThat(pacer.acquireAsync("a")).isCompleted());
+    clock.advanceSeconds(4);
+    assertThatCode(() -> pacer.acquire("a")).doesNotThrowAnyException();
+    pacer.observe("a", 200, Headers.of("RateLimit: api;a=9;w=2"));
+    assertThat(IntStream.range(0, 9).mapToObj(i -> pacer.acquireAsync("a")))
+        .allMatch(Future::isDone);
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.limiter.http.HttpLimiter;
 import jakarta.ws.rs.container.ResourceInfo;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,8 @@ final class Endpoints {
     }
     // A runtime may report the interface that has the JAX-RS annotations, not the class behind it.
     Class<?> actual = matched.isEmpty() ? type : Supertypes.classOf(matched.get(0));
-    ResourceLimits limits = limitsOf(type.isAssignableFrom(actual) ? actual : type);
+    ResourceLimits limits =
+        limitsOf(type.isAssignableFrom(actual) || Proxy.isProxyClass(type) ? actual : type);
     if (limits == null) {
       return null;
     }

@@ -1,6 +1,7 @@
 package dev.limiter.jaxrs;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.limiter.client.Pacer;
 import dev.limiter.client.WaitTooLongException;
@@ -13,6 +14,7 @@ import jakarta.ws.rs.client.ClientResponseFilter;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.io.InterruptedIOException;
+import java.net.URI;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -29,15 +31,25 @@ import java.util.function.Function;
  */
 @ConstrainedTo(RuntimeType.CLIENT)
 public final class PacingFilter implements ClientRequestFilter, ClientResponseFilter {
+  /** Marks a 429 that no server sent, so that no pacer learns from it. */
+  private static final String ABORTED = PacingFilter.class.getName() + ".aborted";
+
   private final Pacer pacer;
   private final Function<ClientRequestContext, String> keyOf;
 
-  /** Set only on a request that got its turn, and named so that two filters can share a client. */
+  /** Set only on a request that got its turn, and named so that no other filter takes it. */
   private final String keyProperty = PacingFilter.class.getName() + "." + UUID.randomUUID();
 
   /** Paces each host and port by itself. */
   public PacingFilter(Pacer pacer) {
-    this(pacer, request -> request.getUri().getRawAuthority());
+    this(pacer, request -> hostAndPort(request.getUri()));
+  }
+
+  private static String hostAndPort(URI uri) {
+    int usualPort = "https".equalsIgnoreCase(uri.getScheme()) ? 443 : 80;
+    return uri.getHost() == null || uri.getPort() == usualPort || uri.getPort() < 0
+        ? requireNonNullElse(uri.getHost(), uri.getRawAuthority())
+        : uri.getHost() + ":" + uri.getPort();
   }
 
   /** Paces by the key that a function takes from each request. */
@@ -50,11 +62,13 @@ public final class PacingFilter implements ClientRequestFilter, ClientResponseFi
   public void filter(ClientRequestContext request) throws InterruptedIOException {
     // An Invocation may be run again, with the properties of its last run.
     request.removeProperty(keyProperty);
+    request.removeProperty(ABORTED);
     String key = keyOf.apply(request);
     try {
       pacer.acquire(key);
       request.setProperty(keyProperty, key);
     } catch (WaitTooLongException e) {
+      request.setProperty(ABORTED, true);
       request.abortWith(
           Response.status(Response.Status.TOO_MANY_REQUESTS)
               .header(HttpHeaders.RETRY_AFTER, e.retryAfter().plusNanos(999_999_999).toSeconds())
@@ -67,7 +81,8 @@ public final class PacingFilter implements ClientRequestFilter, ClientResponseFi
 
   @Override
   public void filter(ClientRequestContext request, ClientResponseContext response) {
-    if (request.getProperty(keyProperty) instanceof String key) {
+    if (request.getProperty(keyProperty) instanceof String key
+        && request.getProperty(ABORTED) == null) {
       pacer.observe(key, response.getStatus(), response.getHeaders());
     }
   }

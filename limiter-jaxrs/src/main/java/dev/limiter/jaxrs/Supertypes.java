@@ -2,6 +2,7 @@ package dev.limiter.jaxrs;
 
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
@@ -29,7 +30,10 @@ final class Supertypes {
 
   /** Runtimes list a resource by its instance or by its class. */
   static Class<?> classOf(Object resource) {
-    return resource instanceof Class<?> type ? type : resource.getClass();
+    if (resource instanceof Class<?> type) {
+      return type;
+    }
+    return resource instanceof Proxy ? ProxyTargets.classBehind(resource) : resource.getClass();
   }
 
   private void add(Type type) {

@@ -7,6 +7,7 @@ import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.http.Verdict;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -116,14 +117,31 @@ public final class RateLimitHandler extends Handler.Wrapper implements Graceful 
   }
 
   /** Does what Jetty would with the result of {@link #handle}, once that has returned true. */
-  private static void finish(Request request, Response response, Callback callback, Step step) {
+  private void finish(Request request, Response response, Callback callback, Step step) {
     try {
-      if (!step.handle()) {
+      if (!step.handle() && !offerToLaterHandlers(request, response, callback)) {
         Response.writeError(request, response, callback, HttpStatus.NOT_FOUND_404);
       }
     } catch (Throwable failure) {
       callback.failed(failure);
     }
+  }
+
+  /**
+   * The sequence around this handler has moved on, so a request declined late is passed along here.
+   */
+  private boolean offerToLaterHandlers(Request request, Response response, Callback callback)
+      throws Exception {
+    for (Handler.Sequence sequence : getServer().getDescendants(Handler.Sequence.class)) {
+      List<Handler> siblings = sequence.getHandlers();
+      int place = siblings.indexOf(this);
+      for (int i = place + 1; place >= 0 && i < siblings.size(); i++) {
+        if (siblings.get(i).handle(request, response, callback)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private boolean apply(Verdict verdict, Request request, Response response, Callback callback)

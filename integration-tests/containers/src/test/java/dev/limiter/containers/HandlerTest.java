@@ -111,6 +111,14 @@ class HandlerTest extends JettySuite {
   }
 
   @Test
+  void passesOnARequestThatIsDeclinedLate() throws Exception {
+    application = handler((request, response, callback) -> false);
+    outside = limited -> new Handler.Sequence(limited, new ScriptHandler());
+    serve("limit = 1/min", "key = form:user");
+    assertThat(server.post("/", "user=a").statuses(2)).containsExactly(200, 429);
+  }
+
+  @Test
   void answers404WhenTheApplicationDeclinesAFormThatWasRead() throws Exception {
     application = null;
     serve("limit = 1/min", "key = form:user");

@@ -235,6 +235,41 @@ public abstract class AnnotationSuite extends FeatureSuite {
     assertAdmits(2, "/api/rest");
   }
 
+  /** The method by which Spring's proxies tell what is behind them. */
+  public interface TargetClassAware {
+    Class<?> getTargetClass();
+  }
+
+  @Path("unmarked")
+  public interface Unmarked {
+    @GET
+    String get();
+  }
+
+  public static class Target implements Unmarked {
+    @Override
+    @RateLimited("2/hour")
+    public String get() {
+      return "target";
+    }
+  }
+
+  @Test
+  protected void findsAnnotationsOnTheTargetOfAJdkProxy() throws Exception {
+    Object proxy =
+        Proxy.newProxyInstance(
+            Unmarked.class.getClassLoader(),
+            new Class<?>[] {Unmarked.class, TargetClassAware.class},
+            (self, method, arguments) ->
+                switch (method.getName()) {
+                  case "getTargetClass" -> Target.class;
+                  case "equals" -> self == arguments[0];
+                  default -> method.invoke(new Target(), arguments);
+                });
+    serve(proxy, feature());
+    assertAdmits(2, "/unmarked");
+  }
+
   @Test
   protected void findsAnnotationsBehindAJdkProxy() throws Exception {
     Object proxy =
