@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
@@ -17,7 +18,8 @@ import java.util.stream.Stream;
  * The keys seen most in the last five to ten minutes, in bounded memory.
  *
  * <p>This is the Misra-Gries summary: when a new key finds the table full, every count drops by
- * one. A key with over 1/64 of a period's events is always kept, and counts are lower bounds.
+ * one. From then on only one new key in 16 is looked at, which keeps a flood cheap and still soon
+ * finds any frequent key. Counts are lower bounds.
  */
 final class TopKeys {
   private static final int CAPACITY = 64;
@@ -30,6 +32,7 @@ final class TopKeys {
   private volatile Map<String, Tally> current = new ConcurrentHashMap<>();
   private volatile Map<String, Tally> previous = Map.of();
   private volatile long periodStartNanos;
+  private volatile boolean crowded;
 
   /** Held to change the table. An event that finds it taken goes uncounted rather than wait. */
   private final ReentrantLock lock = new ReentrantLock();
@@ -49,7 +52,7 @@ final class TopKeys {
     Tally tally = counts.get(key);
     if (tally != null) {
       tally.count.incrementAndGet();
-    } else if (lock.tryLock()) {
+    } else if ((!crowded || ThreadLocalRandom.current().nextInt(16) == 0) && lock.tryLock()) {
       try {
         if (counts.size() < CAPACITY) {
           counts
@@ -57,6 +60,7 @@ final class TopKeys {
               .count
               .incrementAndGet();
         } else {
+          crowded = true;
           counts.values().removeIf(other -> other.count.decrementAndGet() <= 0);
         }
       } finally {
@@ -73,6 +77,7 @@ final class TopKeys {
         if (periods > 0) {
           previous = periods == 1 ? current : Map.of();
           current = new ConcurrentHashMap<>();
+          crowded = false;
           periodStartNanos = nowNanos - (nowNanos - periodStartNanos) % PERIOD_NANOS;
         }
       } finally {

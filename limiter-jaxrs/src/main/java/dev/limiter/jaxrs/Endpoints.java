@@ -90,6 +90,11 @@ final class Endpoints {
   }
 
   private Optional<ResourceLimits> read(Class<?> type) {
+    if (Proxy.isProxyClass(type)) {
+      Deployment.LOG.log(
+          Level.WARNING,
+          "A resource is a JDK proxy of " + List.of(type.getInterfaces()) + ", so only @RateLimited on those interfaces is enforced");
+    }
     try {
       return Optional.of(new ResourceLimits(type, this));
     } catch (IllegalArgumentException e) {

@@ -8,18 +8,21 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * What one key has used of one limit. A subclass holds one algorithm's state and arithmetic.
  *
- * <p>Every method but {@link #lock} needs the lock. It is a spin lock because it is held for a few
- * nanoseconds and never across a blocking call, and it costs one atomic write where a monitor costs
- * two. Times are compared by subtraction, so the clock may start anywhere.
+ * <p>Every method but {@link #lock} and {@link #nanosWhileFull} needs the lock. It is a spin lock
+ * because it is held for a few nanoseconds and never across a blocking call, and it costs one
+ * atomic write where a monitor costs two. Times are compared by subtraction, so the clock may start
+ * anywhere.
  */
 abstract class Counter {
   private static final VarHandle STATE = stateHandle();
-  private static final int FREE = 0;
+
+  // The state's low bits. The rest count unlocks, so that a reader can tell that nothing changed.
   private static final int LOCKED = 1;
   private static final int RETIRED = 2;
+  private static final int UNLOCK = 4;
+
   private static final int SPINS_BEFORE_PARKING = 4;
 
-  @SuppressWarnings("UnusedVariable") // Used through STATE.
   private int state;
 
   /** The cache keeps this counter until then. Written under the lock. */
@@ -73,18 +76,44 @@ abstract class Counter {
     return taken;
   }
 
+  /**
+   * Returns the wait for one permit if the counter is plainly full, and otherwise 0. It takes no
+   * lock and writes nothing, so a client that hammers from many threads causes no contention.
+   */
+  final long nanosWhileFull(long nowNanos, Allowance allowance) {
+    int before = (int) STATE.getAcquire(this);
+    long waitNanos = guessNanosWhileFull(nowNanos, allowance);
+    // The cache has to have seen this key as one to spare.
+    if (waitNanos <= 0 || !heavy || decisions < 2) {
+      return 0;
+    }
+    VarHandle.acquireFence();
+    return (before & (LOCKED | RETIRED)) == 0 && before == (int) STATE.getOpaque(this)
+        ? waitNanos
+        : 0;
+  }
+
+  /** Runs without the lock, so it may only read this object's own fields. */
+  long guessNanosWhileFull(long nowNanos, Allowance allowance) {
+    return 0;
+  }
+
   /** Returns false if the counter has left the cache, so that the caller must look again. */
   final boolean lock() {
-    return STATE.compareAndSet(this, FREE, LOCKED) || lockContended();
+    return tryLock((int) STATE.getOpaque(this)) || lockContended();
+  }
+
+  private boolean tryLock(int seen) {
+    return (seen & (LOCKED | RETIRED)) == 0 && STATE.compareAndSet(this, seen, seen | LOCKED);
   }
 
   private boolean lockContended() {
     for (int attempt = 0; ; attempt++) {
       int seen = (int) STATE.getAcquire(this);
-      if (seen == RETIRED) {
+      if ((seen & RETIRED) != 0) {
         return false;
       }
-      if (seen == FREE && STATE.compareAndSet(this, FREE, LOCKED)) {
+      if (tryLock(seen)) {
         return true;
       }
       if (attempt < SPINS_BEFORE_PARKING) {
@@ -96,7 +125,7 @@ abstract class Counter {
   }
 
   final void unlock() {
-    STATE.setRelease(this, FREE);
+    STATE.setRelease(this, state - LOCKED + UNLOCK);
   }
 
   /** Releases the lock for good. */

@@ -29,6 +29,10 @@ final class MemoryCounters implements Counters {
     // The clock comes first because reading it waits for every load that is under way.
     long nowNanos = clock.getAsLong();
     Counter counter = cache.findQuickly(key);
+    long fullNanos = counter != null && cost == 1 ? counter.nanosWhileFull(nowNanos, allowance) : 0;
+    if (fullNanos > 0) {
+      return factory.create(allowance, Outcome.Status.EXCEEDS, 1, 0, fullNanos, 0, null);
+    }
     while (counter == null || !counter.lock()) {
       counter = cache.getOrCreate(key, allowance);
       nowNanos = clock.getAsLong();

@@ -76,6 +76,13 @@ final class SlidingWindow extends Counter {
     return newestNanos;
   }
 
+  @Override
+  long guessNanosWhileFull(long nowNanos, Allowance allowance) {
+    return total == allowance.capacity() && nowNanos - newestNanos >= 0
+        ? oldestNanos - nowNanos + allowance.windowNanos()
+        : 0;
+  }
+
   private SubWindows closeNewest() {
     if (older == null) {
       older = new SubWindows();

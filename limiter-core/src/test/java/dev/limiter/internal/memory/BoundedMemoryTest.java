@@ -2,6 +2,7 @@ package dev.limiter.internal.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.limiter.Decision;
 import dev.limiter.Limit;
 import dev.limiter.RateLimiter;
 import dev.limiter.spi.Allowance;
@@ -100,6 +101,26 @@ class BoundedMemoryTest {
               return limiter.tryAcquire("hot").allowed();
             });
     assertThat(admitted).isEqualTo(40_000);
+  }
+
+  @Test
+  void aRefusalWithoutTheLockNeverMissesARefund() {
+    RateLimiter limiter = limiter("4/min", 1000);
+    limiter.tryAcquire("k", 3);
+    long mistakes =
+        Racers.count(
+            2,
+            200_000,
+            thread -> {
+              if (thread == 0) {
+                return limiter.tryAcquire("k", 2).allowed();
+              }
+              Decision last = limiter.tryAcquire("k");
+              boolean wrong = !last.allowed() || limiter.tryAcquire("k").allowed();
+              limiter.refund("k", last);
+              return wrong;
+            });
+    assertThat(mistakes).isZero();
   }
 
   @Test

@@ -13,6 +13,7 @@ import jakarta.ws.rs.ext.ExceptionMapper;
 import java.util.List;
 import org.apache.cxf.jaxrs.servlet.CXFNonSpringJaxrsServlet;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
+import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 class CxfTest extends RuntimeSuite {
@@ -51,6 +52,13 @@ class CxfTest extends RuntimeSuite {
           ? known.getResponse()
           : Response.serverError().build();
     }
+  }
+
+  @Test
+  @Override
+  @Disabled("CXF lists matched resources by class, so there is no proxy to ask for its target")
+  protected void findsAnnotationsOnTheTargetOfAJdkProxy() throws Exception {
+    super.findsAnnotationsOnTheTargetOfAJdkProxy();
   }
 
   @Test
