@@ -86,6 +86,13 @@ class DocsTest {
   }
 
   @Test
+  void theSpeedChartShowsTheFiguresOnItsPage() throws IOException {
+    assertThat(ROOT.resolve("docs/performance.svg"))
+        .as("run scripts/speed-chart")
+        .hasContent(SpeedChart.of(Files.readString(ROOT.resolve("docs/performance.md"))));
+  }
+
+  @Test
   void theAlgorithmPageIsWhatTheCodeDoes() throws IOException {
     String page = Files.readString(ROOT.resolve("docs/algorithms.md"));
     assertThat(page).as("run scripts/algorithm-chart").isEqualTo(AlgorithmPage.withTable(page));
