@@ -93,7 +93,9 @@ final class Endpoints {
     if (Proxy.isProxyClass(type)) {
       Deployment.LOG.log(
           Level.WARNING,
-          "A resource is a JDK proxy of " + List.of(type.getInterfaces()) + ", so only @RateLimited on those interfaces is enforced");
+          "A resource is a JDK proxy of "
+              + List.of(type.getInterfaces())
+              + ", so only @RateLimited on those interfaces is enforced");
     }
     try {
       return Optional.of(new ResourceLimits(type, this));
