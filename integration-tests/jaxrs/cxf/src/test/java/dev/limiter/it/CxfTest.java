@@ -13,7 +13,6 @@ import jakarta.ws.rs.ext.ExceptionMapper;
 import java.util.List;
 import org.apache.cxf.jaxrs.servlet.CXFNonSpringJaxrsServlet;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 class CxfTest extends RuntimeSuite {
@@ -35,6 +34,11 @@ class CxfTest extends RuntimeSuite {
         }
 
         @Override
+        public boolean listsResourceInstances() {
+          return false;
+        }
+
+        @Override
         public boolean showsServletContextAtStartUp() {
           return false;
         }
@@ -52,13 +56,6 @@ class CxfTest extends RuntimeSuite {
           ? known.getResponse()
           : Response.serverError().build();
     }
-  }
-
-  @Test
-  @Override
-  @Disabled("CXF lists matched resources by class, so there is no proxy to ask for its target")
-  protected void findsAnnotationsOnTheTargetOfAJdkProxy() throws Exception {
-    super.findsAnnotationsOnTheTargetOfAJdkProxy();
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.limiter.it;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.limiter.contract.Call;
 import dev.limiter.contract.Reply;
@@ -256,6 +257,7 @@ public abstract class AnnotationSuite extends FeatureSuite {
 
   @Test
   protected void findsAnnotationsOnTheTargetOfAJdkProxy() throws Exception {
+    assumeTrue(runtime.listsResourceInstances(), "there is no proxy to ask for its target");
     Object proxy =
         Proxy.newProxyInstance(
             Unmarked.class.getClassLoader(),

@@ -19,6 +19,11 @@ public interface JaxrsRuntime {
     return true;
   }
 
+  /** Returns whether matched resources are listed by instance, and not only by class. */
+  default boolean listsResourceInstances() {
+    return true;
+  }
+
   /** Returns whether a feature can see the ServletContext before the first request. */
   default boolean showsServletContextAtStartUp() {
     return true;
