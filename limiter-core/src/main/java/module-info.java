@@ -18,6 +18,11 @@ module dev.limiter {
       dev.limiter.jetty,
       dev.limiter.redis,
       dev.limiter.servlet;
+  exports dev.limiter.internal.http to
+      dev.limiter.jaxrs,
+      dev.limiter.jetty,
+      dev.limiter.micrometer,
+      dev.limiter.servlet;
   exports dev.limiter.internal.memory to
       dev.limiter.redis;
 

@@ -66,6 +66,15 @@ public final class Pacer {
     return builder().limit(limits).build();
   }
 
+  /** Returns a pacer for the server's limits. */
+  public static Pacer of(Limit... limits) {
+    if (limits.length == 0) {
+      throw new IllegalArgumentException(
+          "No limit was given; to run on headers alone, use builder().build()");
+    }
+    return builder().limit(limits).build();
+  }
+
   /** Returns a builder, to choose a store, the longest wait or retries, or to give no limit. */
   public static Builder builder() {
     return new Builder();

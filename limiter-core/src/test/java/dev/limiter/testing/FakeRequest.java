@@ -2,7 +2,7 @@ package dev.limiter.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.limiter.http.RequestView;
+import dev.limiter.internal.http.ServerRequest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A request made by hand. */
-public final class FakeRequest implements RequestView {
+public final class FakeRequest implements ServerRequest {
   private final String method;
   private final String target;
   private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

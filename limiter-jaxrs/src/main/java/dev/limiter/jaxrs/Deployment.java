@@ -1,9 +1,8 @@
 package dev.limiter.jaxrs;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
 import jakarta.ws.rs.container.DynamicFeature;
 import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.FeatureContext;
@@ -49,7 +48,7 @@ final class Deployment implements DynamicFeature {
       host.onShutdown(ownLimiter::clean);
       rulesKnown = !properties.names().isEmpty() || !host.mayHideFilter();
     }
-    endpoints = new Endpoints(limiter, host.offersAddress(), rulesKnown);
+    endpoints = new Endpoints(Engine.of(limiter), host.offersAddress(), rulesKnown);
     check = new StartUpCheck(endpoints);
   }
 
@@ -108,8 +107,9 @@ final class Deployment implements DynamicFeature {
       if (published != null) {
         closeOwnLimiter();
       }
-      HttpLimiter limiter = requireNonNullElse(shared(published), endpoints.limiter);
-      endpoints = new Endpoints(limiter, host.offersAddress(), true);
+      HttpLimiter shared = shared(published);
+      Engine engine = shared != null ? Engine.of(shared) : endpoints.engine;
+      endpoints = new Endpoints(engine, host.offersAddress(), true);
       settled = true;
     }
   }

@@ -1,7 +1,7 @@
 package dev.limiter.jaxrs;
 
-import dev.limiter.http.Endpoint;
-import dev.limiter.http.HttpLimiter;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
 import jakarta.ws.rs.container.ResourceInfo;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
@@ -16,25 +16,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the limits that annotations put on a request. Each class is read once. */
 final class Endpoints {
-  final HttpLimiter limiter;
+  final Engine engine;
   private final boolean hasAddress;
   private final boolean rulesKnown;
 
   /** Empty for a class that was first met in a request, and whose annotations are wrong. */
   private final Map<Class<?>, Optional<ResourceLimits>> byClass = new ConcurrentHashMap<>();
 
-  Endpoints(HttpLimiter limiter, boolean hasAddress, boolean rulesKnown) {
-    this.limiter = limiter;
+  Endpoints(Engine engine, boolean hasAddress, boolean rulesKnown) {
+    this.engine = engine;
     this.hasAddress = hasAddress;
     this.rulesKnown = rulesKnown;
   }
 
   Endpoint spend(String rule, long cost) {
-    return rulesKnown ? limiter.spend(rule, cost) : Endpoint.NONE;
+    return rulesKnown ? engine.spend(rule, cost) : Endpoint.NONE;
   }
 
   void requireAddress(Endpoint endpoint, String subject) {
-    if (!hasAddress && limiter.needsAddress(endpoint)) {
+    if (!hasAddress && engine.needsAddress(endpoint)) {
       throw new IllegalArgumentException(
           subject
               + " counts by the client's address, and this server gives none. Set a key that"

@@ -1,7 +1,7 @@
 package dev.limiter.jaxrs;
 
 import dev.limiter.http.HttpLimiter;
-import dev.limiter.internal.ServerThreads;
+import dev.limiter.internal.http.ServerThreads;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Configuration;
 import jakarta.ws.rs.core.FeatureContext;
@@ -62,7 +62,7 @@ class Host {
     return null;
   }
 
-  /** Returns what {@link RequestView#serverThreads} does, during a request. */
+  /** Returns what {@link ServerRequest#serverThreads} does, during a request. */
   int serverThreads() {
     return Integer.MAX_VALUE;
   }

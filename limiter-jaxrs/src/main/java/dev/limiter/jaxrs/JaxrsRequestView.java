@@ -3,8 +3,8 @@ package dev.limiter.jaxrs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.limiter.http.HttpLimiter;
-import dev.limiter.http.RequestView;
 import dev.limiter.internal.UrlEncoded;
+import dev.limiter.internal.http.ServerRequest;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.ByteArrayInputStream;
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a JAX-RS request to the limiter. */
-class JaxrsRequestView implements RequestView {
+class JaxrsRequestView implements ServerRequest {
   private static final Pattern MATRIX_PARAMETERS = Pattern.compile(";[^/]*");
 
   private final ContainerRequestContext context;

@@ -2,6 +2,7 @@ package dev.limiter.jaxrs;
 
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.internal.Text;
+import dev.limiter.internal.http.Setup;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Configuration;
 import java.util.List;
@@ -53,7 +54,8 @@ final class LimiterProperties {
           "limiter.store cannot be used, because a feature has no portable way to close a store."
               + " Set the store on RateLimitFilter, or register new RateLimitFeature(limiter)");
     }
-    HttpLimiter.Builder builder = HttpLimiter.builder().name("jaxrs");
+    HttpLimiter.Builder builder = HttpLimiter.builder();
+    Setup.of(builder).defaultName = "jaxrs";
     settings.forEach(builder::set);
     if (!settings.containsKey("store")) {
       // This stops a rules file from naming one.

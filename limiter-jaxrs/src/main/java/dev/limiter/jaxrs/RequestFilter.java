@@ -1,7 +1,7 @@
 package dev.limiter.jaxrs;
 
-import dev.limiter.http.Endpoint;
-import dev.limiter.http.Verdict;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Verdict;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.ResourceInfo;
@@ -35,7 +35,7 @@ class RequestFilter implements ContainerRequestFilter {
       context.abortWith(Response.status(Response.Status.SERVICE_UNAVAILABLE).build());
       return;
     }
-    Verdict verdict = endpoints.limiter.check(view, endpoint);
+    Verdict verdict = endpoints.engine.check(view, endpoint);
     context.setProperty(VERDICT, verdict);
     if (verdict.allowed()) {
       view.restoreBody();

@@ -1,7 +1,7 @@
 package dev.limiter.jaxrs;
 
-import dev.limiter.http.Endpoint;
 import dev.limiter.internal.Fingerprint;
+import dev.limiter.internal.http.Endpoint;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
@@ -51,8 +51,7 @@ final class ResourceLimits {
           String key = limit.key().isEmpty() ? "ip" : limit.key();
           String name =
               name(operation, site + " " + key + " " + seenByKey.merge(key, 1, Integer::sum));
-          endpoint =
-              endpoint.and(endpoints.limiter.declare(name, limit.value(), key, limit.cost()));
+          endpoint = endpoint.and(endpoints.engine.declare(name, limit.value(), key, limit.cost()));
         } else if (limit.key().isEmpty()) {
           endpoint = endpoint.and(endpoints.spend(limit.rule(), limit.cost()));
         } else {

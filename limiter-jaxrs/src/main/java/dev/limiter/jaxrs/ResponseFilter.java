@@ -1,7 +1,7 @@
 package dev.limiter.jaxrs;
 
-import dev.limiter.http.Endpoint;
-import dev.limiter.http.Verdict;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Verdict;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ContainerResponseFilter;
@@ -36,7 +36,7 @@ class ResponseFilter implements ContainerResponseFilter {
   /** Counts a request that matched no resource, or that an earlier filter has answered. */
   private Verdict checkLate(ContainerRequestContext context, ContainerResponseContext response) {
     JaxrsRequestView view = view(context);
-    Verdict verdict = deployment.endpoints(view).limiter.check(view, Endpoint.NONE);
+    Verdict verdict = deployment.endpoints(view).engine.check(view, Endpoint.NONE);
     context.setProperty(RequestFilter.VERDICT, verdict);
     if (!verdict.allowed()) {
       // A header such as WWW-Authenticate would tell a refused client that its guess was wrong.

@@ -1,8 +1,8 @@
 package dev.limiter.jaxrs;
 
 import dev.limiter.http.HttpLimiter;
-import dev.limiter.internal.ServerThreads;
-import dev.limiter.internal.ServletParts;
+import dev.limiter.internal.http.ServerThreads;
+import dev.limiter.internal.http.ServletParts;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;

@@ -58,7 +58,7 @@ final class StartUpCheck {
   }
 
   private void requireVariables(ResourceLimits limits, Operation operation, Set<String> known) {
-    for (String variable : endpoints.limiter.pathVariables(limits.of(operation))) {
+    for (String variable : endpoints.engine.pathVariables(limits.of(operation))) {
       if (!known.contains(variable)) {
         throw ResourceLimits.invalid(
             limits.resource.describe(operation),

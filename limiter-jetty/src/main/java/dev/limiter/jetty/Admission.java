@@ -1,6 +1,6 @@
 package dev.limiter.jetty;
 
-import dev.limiter.http.Verdict;
+import dev.limiter.internal.http.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.jetty.http.HttpField;

@@ -2,8 +2,8 @@ package dev.limiter.jetty;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.limiter.http.RequestView;
 import dev.limiter.internal.UrlEncoded;
+import dev.limiter.internal.http.ServerRequest;
 import java.io.IOException;
 import java.security.Principal;
 import java.util.LinkedHashMap;
@@ -15,7 +15,7 @@ import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a Jetty request to the limiter. */
-final class JettyRequestView implements RequestView {
+final class JettyRequestView implements ServerRequest {
   private final Request request;
 
   JettyRequestView(Request request) {

@@ -1,11 +1,11 @@
 package dev.limiter.jetty;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
-import dev.limiter.http.Verdict;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
+import dev.limiter.internal.http.Verdict;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +36,7 @@ public final class RateLimitHandler extends Handler.Wrapper implements Graceful 
     boolean handle() throws Exception;
   }
 
-  private final HttpLimiter limiter;
+  private final Engine engine;
   private final Set<CompletableFuture<Verdict>> undecided = ConcurrentHashMap.newKeySet();
   private volatile boolean shutdown;
 
@@ -48,13 +48,13 @@ public final class RateLimitHandler extends Handler.Wrapper implements Graceful 
   /** Creates a handler that wraps another. */
   public RateLimitHandler(HttpLimiter limiter, @Nullable Handler handler) {
     super(handler);
-    this.limiter = requireNonNull(limiter, "limiter");
+    this.engine = Engine.of(limiter);
   }
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) throws Exception {
     JettyRequestView view = new JettyRequestView(request);
-    if (!limiter.needsFormBody(view, Endpoint.NONE)) {
+    if (!engine.needsFormBody(view, Endpoint.NONE)) {
       return check(view, response, callback);
     }
     ReplayedRequest replayed = new ReplayedRequest(request);
@@ -69,7 +69,7 @@ public final class RateLimitHandler extends Handler.Wrapper implements Graceful 
   private boolean check(JettyRequestView view, Response response, Callback callback)
       throws Exception {
     Request request = view.unwrap();
-    CompletableFuture<Verdict> verdict = limiter.checkAsync(view, Endpoint.NONE);
+    CompletableFuture<Verdict> verdict = engine.checkAsync(view, Endpoint.NONE);
     if (verdict.isDone()) {
       return apply(verdict.join(), request, response, callback);
     }

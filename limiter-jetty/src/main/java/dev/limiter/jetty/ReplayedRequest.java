@@ -1,6 +1,6 @@
 package dev.limiter.jetty;
 
-import dev.limiter.http.RequestView;
+import dev.limiter.internal.http.ServerRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -26,7 +26,7 @@ final class ReplayedRequest extends Request.Wrapper {
   /** Reads until the body ends, fails or is too large for a form, and then runs the next step. */
   void readAhead(Runnable next) {
     Content.Chunk end = null;
-    while (end == null && consumed.size() <= RequestView.MAX_FORM_BYTES) {
+    while (end == null && consumed.size() <= ServerRequest.MAX_FORM_BYTES) {
       Content.Chunk chunk = super.read();
       if (chunk == null) {
         super.demand(() -> readAhead(next));

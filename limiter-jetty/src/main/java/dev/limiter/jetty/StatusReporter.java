@@ -1,6 +1,6 @@
 package dev.limiter.jetty;
 
-import dev.limiter.http.Verdict;
+import dev.limiter.internal.http.Verdict;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.MetaData;

@@ -1,10 +1,10 @@
 package dev.limiter.micrometer;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.http.RuleStats;
+import dev.limiter.internal.http.Engine;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -19,7 +19,7 @@ import java.util.function.ToLongFunction;
  * and never by key, so their number is bounded. Rules that appear later are bound as they do.
  */
 public final class LimiterMetrics implements MeterBinder {
-  private final HttpLimiter limiter;
+  private final Engine engine;
   private final Tags commonTags;
 
   /**
@@ -28,13 +28,13 @@ public final class LimiterMetrics implements MeterBinder {
    * @param tags names and values in turn, to tell several limiters apart in one registry
    */
   public LimiterMetrics(HttpLimiter limiter, String... tags) {
-    this.limiter = requireNonNull(limiter, "limiter");
+    this.engine = Engine.of(limiter);
     this.commonTags = Tags.of(tags);
   }
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    limiter.watchStats(
+    engine.watchStats(
         (rule, stats) -> new RuleMeters(registry, commonTags.and("rule", rule), stats).register());
   }
 

@@ -2,8 +2,9 @@ package dev.limiter.micrometer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
 import dev.limiter.testing.FakeRequest;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -32,7 +33,7 @@ class LimiterMetricsTest {
     new LimiterMetrics(limiter).bindTo(registry);
     System.gc();
     for (int i = 0; i < 300; i++) {
-      limiter.check(FakeRequest.get("/").from("192.0.2." + i % 100), Endpoint.NONE);
+      Engine.of(limiter).check(FakeRequest.get("/").from("192.0.2." + i % 100), Endpoint.NONE);
     }
     assertThat(requests("api", "admitted")).isEqualTo(200);
     assertThat(requests("api", "refused")).isEqualTo(100);
@@ -44,7 +45,8 @@ class LimiterMetricsTest {
   @Test
   void aRuleThatAppearsLaterIsBoundToo() {
     new LimiterMetrics(limiter, "application", "shop").bindTo(registry);
-    limiter.check(FakeRequest.get("/"), limiter.declare("late", "1/h", "ip", 1));
+    Engine.of(limiter)
+        .check(FakeRequest.get("/"), Engine.of(limiter).declare("late", "1/h", "ip", 1));
     assertThat(requests("late", "admitted")).isEqualTo(1);
     assertThat(registry.getMeters())
         .hasSize(16)

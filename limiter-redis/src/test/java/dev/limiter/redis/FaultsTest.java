@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.limiter.RateLimiter;
-import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
-import dev.limiter.http.Verdict;
 import dev.limiter.internal.Fingerprint;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
+import dev.limiter.internal.http.Verdict;
 import dev.limiter.redis.RedisStore.OnFailure;
 import dev.limiter.redis.testing.RedisServer;
 import dev.limiter.testing.FakeRequest;
@@ -161,7 +162,7 @@ class FaultsTest extends RedisFixture {
                 .set("store-timeout", "20s")
                 .set("on-store-failure", "Refuse")
                 .build());
-    Verdict verdict = limiter.check(FakeRequest.get("/"), Endpoint.NONE);
+    Verdict verdict = Engine.of(limiter).check(FakeRequest.get("/"), Endpoint.NONE);
     Map<String, String> headers = new HashMap<>();
     verdict.writeHeaders(headers::put);
     assertThat(verdict.status()).isEqualTo(503);
@@ -171,7 +172,7 @@ class FaultsTest extends RedisFixture {
 
     redis.restart();
     awaitRecoveries(1);
-    assertThat(limiter.check(FakeRequest.get("/"), Endpoint.NONE).allowed()).isTrue();
+    assertThat(Engine.of(limiter).check(FakeRequest.get("/"), Endpoint.NONE).allowed()).isTrue();
     assertThat(limiter.stats().get("default").fallbackDecisions()).isEqualTo(1);
   }
 

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.limiter.Limit;
 import dev.limiter.RateLimiter;
-import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.internal.BoundLimit;
 import dev.limiter.internal.MonotonicClock;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
 import dev.limiter.redis.testing.RedisServer;
 import dev.limiter.spi.Allowance;
 import dev.limiter.spi.Outcome;
@@ -131,10 +132,14 @@ class FleetTest extends RedisFixture {
     assertThat(
             IntStream.range(0, 5)
                 .mapToObj(
-                    i -> nodes.get(i % 2).check(FakeRequest.get("/"), Endpoint.NONE).allowed()))
+                    i ->
+                        Engine.of(nodes.get(i % 2))
+                            .check(FakeRequest.get("/"), Endpoint.NONE)
+                            .allowed()))
         .containsExactly(true, true, true, false, false);
     nodes.get(0).management().reset("default", "192.0.2.1");
-    assertThat(nodes.get(0).check(FakeRequest.get("/"), Endpoint.NONE).allowed()).isTrue();
+    assertThat(Engine.of(nodes.get(0)).check(FakeRequest.get("/"), Endpoint.NONE).allowed())
+        .isTrue();
     assertThat(nodes).allMatch(limiter -> limiter.stats().get("default").fallbackDecisions() == 0);
   }
 }

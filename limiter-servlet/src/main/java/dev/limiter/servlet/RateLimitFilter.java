@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
-import dev.limiter.http.Verdict;
-import dev.limiter.internal.ServerThreads;
 import dev.limiter.internal.Text;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
+import dev.limiter.internal.http.ServerThreads;
+import dev.limiter.internal.http.Setup;
+import dev.limiter.internal.http.Verdict;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -38,6 +40,7 @@ public final class RateLimitFilter implements Filter {
   private final ServerThreads threads = new ServerThreads();
   private final boolean ownsLimiter;
   private @Nullable HttpLimiter limiter;
+  private @Nullable Engine engine;
   private @Nullable ServletContext publishedIn;
 
   /** Creates a filter that builds its limiter from init-params, and closes it when destroyed. */
@@ -48,7 +51,8 @@ public final class RateLimitFilter implements Filter {
   /** Creates a filter that uses this limiter. The caller closes it. */
   public RateLimitFilter(HttpLimiter limiter) {
     this.ownsLimiter = false;
-    this.limiter = requireNonNull(limiter, "limiter");
+    this.limiter = limiter;
+    this.engine = Engine.of(limiter);
   }
 
   @Override
@@ -56,6 +60,7 @@ public final class RateLimitFilter implements Filter {
     List<String> names = Collections.list(config.getInitParameterNames());
     if (ownsLimiter) {
       limiter = build(config, names);
+      engine = Engine.of(limiter);
     } else if (!names.isEmpty()) {
       throw invalid(config, "it was given an HttpLimiter, so " + names + " would be ignored");
     }
@@ -68,9 +73,9 @@ public final class RateLimitFilter implements Filter {
 
   private static HttpLimiter build(FilterConfig config, List<String> names)
       throws ServletException {
-    HttpLimiter.Builder builder =
-        HttpLimiter.builder()
-            .name(config.getServletContext().getContextPath() + "/" + config.getFilterName());
+    HttpLimiter.Builder builder = HttpLimiter.builder();
+    Setup.of(builder).defaultName =
+        config.getServletContext().getContextPath() + "/" + config.getFilterName();
     names.forEach(name -> builder.set(name, requireNonNullElse(config.getInitParameter(name), "")));
     HttpLimiter built;
     try {
@@ -108,7 +113,7 @@ public final class RateLimitFilter implements Filter {
     }
     HttpServletResponse httpResponse = (HttpServletResponse) response;
     ServletRequestView view = new ServletRequestView((HttpServletRequest) request, threads);
-    Verdict verdict = requireNonNull(limiter, "init was not called").check(view, Endpoint.NONE);
+    Verdict verdict = requireNonNull(engine, "init was not called").check(view, Endpoint.NONE);
     verdict.writeHeaders(httpResponse::setHeader);
     if (!verdict.allowed()) {
       refuse(verdict, httpResponse);

@@ -1,6 +1,6 @@
 package dev.limiter.servlet;
 
-import dev.limiter.http.RequestView;
+import dev.limiter.internal.http.ServerRequest;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletRequest;
@@ -37,7 +37,7 @@ final class ReplayedStream extends ServletInputStream {
   byte[] readAhead() throws IOException {
     byte[] buffer = new byte[1024];
     try {
-      while (!whole && consumed.size() <= RequestView.MAX_FORM_BYTES) {
+      while (!whole && consumed.size() <= ServerRequest.MAX_FORM_BYTES) {
         int count = rest.read(buffer);
         whole = count < 0;
         consumed.write(buffer, 0, Math.max(0, count));

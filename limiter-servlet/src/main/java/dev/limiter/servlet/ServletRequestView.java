@@ -3,9 +3,9 @@ package dev.limiter.servlet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.limiter.http.RequestView;
-import dev.limiter.internal.ServerThreads;
-import dev.limiter.internal.ServletParts;
+import dev.limiter.internal.http.ServerRequest;
+import dev.limiter.internal.http.ServerThreads;
+import dev.limiter.internal.http.ServletParts;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a servlet request to the limiter. */
-final class ServletRequestView implements RequestView {
+final class ServletRequestView implements ServerRequest {
   private final HttpServletRequest request;
   private final ServerThreads threads;
 

@@ -1,6 +1,6 @@
 package dev.limiter.servlet;
 
-import dev.limiter.http.Verdict;
+import dev.limiter.internal.http.Verdict;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.FilterChain;

@@ -1,5 +1,6 @@
 package dev.limiter.containers;
 
+import static dev.limiter.contract.AdapterContract.MAX_FORM_BYTES;
 import static dev.limiter.contract.AdapterContract.await;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -12,7 +13,6 @@ import dev.limiter.contract.Reply;
 import dev.limiter.contract.RunningServer;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.http.HttpLimiterMXBean;
-import dev.limiter.http.RequestView;
 import dev.limiter.servlet.RateLimitFilter;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
@@ -287,8 +287,8 @@ abstract class WebXmlSuite {
   @Test
   void aReadListenerGetsTheWholeFormAtItsOwnPace() throws Exception {
     deploy("limit = 9/hour", "key = form:user", "dry-run = true");
-    String large = "user=alice&pad=" + "x".repeat(2 * RequestView.MAX_FORM_BYTES);
-    String justTooLarge = large.substring(0, RequestView.MAX_FORM_BYTES + 1);
+    String large = "user=alice&pad=" + "x".repeat(2 * MAX_FORM_BYTES);
+    String justTooLarge = large.substring(0, MAX_FORM_BYTES + 1);
     assertThat(server.post("/app/listen", large).send().body()).isEqualTo(large);
     assertThat(server.post("/app/listen", justTooLarge).send().body()).isEqualTo(justTooLarge);
     assertThat(server.post("/app/listen/slowly", "user=alice").send().body())
@@ -298,7 +298,7 @@ abstract class WebXmlSuite {
   @Test
   void aDryRunLeavesALargeFormWhole() throws Exception {
     deploy("limit = 9/hour", "key = form:user", "dry-run = true");
-    String pad = "x".repeat(2 * RequestView.MAX_FORM_BYTES);
+    String pad = "x".repeat(2 * MAX_FORM_BYTES);
     assertThat(server.post("/app/parameters", "pad=" + pad + "&user=alice").send().body())
         .isEqualTo("{pad=[" + pad + "], user=[alice]}");
   }
@@ -325,7 +325,7 @@ abstract class WebXmlSuite {
     Reply reply = server.post("/app/reader", "user=alice").header("X-Earlier", "reader").send();
     assertThat(reply.body()).isEqualTo("user=alice");
     assertThat(reply.remaining("default")).isEqualTo(8);
-    for (String form : List.of("", "user=bob&pad=" + "x".repeat(RequestView.MAX_FORM_BYTES - 13))) {
+    for (String form : List.of("", "user=bob&pad=" + "x".repeat(MAX_FORM_BYTES - 13))) {
       assertThat(server.post("/app/reader", form).header("X-Earlier", "reader").send().body())
           .isEqualTo(form.isEmpty() ? "null" : form);
     }

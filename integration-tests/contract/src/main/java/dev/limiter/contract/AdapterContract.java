@@ -35,6 +35,9 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 @Timeout(120)
 public abstract class AdapterContract {
+  /** The documented bound on a form that a rule reads. */
+  public static final int MAX_FORM_BYTES = 64 * 1024;
+
   private static final String FORM = "application/x-www-form-urlencoded";
   private static final long START_SECONDS = 1_800_057_600L;
 
@@ -357,7 +360,7 @@ public abstract class AdapterContract {
   protected void leavesTheBodyAsItWasSent() throws Exception {
     serve("limit = 9/min", "key = form:user");
     String form = "z=%7e+1&user=Alice&z=%C3%A9&flag";
-    String largest = "user=alice&pad=" + "x".repeat(RequestView.MAX_FORM_BYTES - 15);
+    String largest = "user=alice&pad=" + "x".repeat(MAX_FORM_BYTES - 15);
     for (Map.Entry<String, Call> sent :
         List.of(
             Map.entry(form, server.post("/a", form)),
@@ -390,7 +393,7 @@ public abstract class AdapterContract {
   @Test
   protected void refusesAFormTooLargeToFindTheKeyIn() throws Exception {
     serve("limit = 9/min", "key = form:user", "path = /login");
-    String form = "pad=" + "x".repeat(RequestView.MAX_FORM_BYTES) + "&user=alice";
+    String form = "pad=" + "x".repeat(MAX_FORM_BYTES) + "&user=alice";
     Reply refused = server.post("/login", form).send();
     assertThat(refused.status()).isEqualTo(413);
     assertThat(refused.header("Content-Type")).isEqualTo("application/problem+json");
@@ -442,7 +445,7 @@ public abstract class AdapterContract {
     assertThat(server.post("/a", "user=alice").statuses(3)).containsOnly(200);
     assertThat(limiter.stats().get("default").dryRunRefused()).isEqualTo(2);
 
-    String large = "pad=" + "x".repeat(2 * RequestView.MAX_FORM_BYTES) + "&note=end";
+    String large = "pad=" + "x".repeat(2 * MAX_FORM_BYTES) + "&note=end";
     Reply echo = server.post("/a", large).header(ACTION, Action.ECHO_BODY).send();
     assertThat(echo.body()).isEqualTo(large);
     assertThat(echo.header("RateLimit")).isNull();

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.limiter.Decision;
 import dev.limiter.Limit;
 import dev.limiter.RateLimiter;
-import dev.limiter.http.Endpoint;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.http.RefusedKey;
-import dev.limiter.http.Verdict;
+import dev.limiter.internal.http.Endpoint;
+import dev.limiter.internal.http.Engine;
+import dev.limiter.internal.http.Verdict;
 import dev.limiter.micrometer.LimiterMetrics;
 import dev.limiter.redis.RedisStore;
 import dev.limiter.redis.testing.RedisServer;
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.Test;
 /** The Java in the docs that no example application holds. */
 class ExamplesTest {
   private static Verdict check(HttpLimiter limiter, FakeRequest request) {
-    return limiter.check(request, Endpoint.NONE);
+    return Engine.of(limiter).check(request, Endpoint.NONE);
   }
 
   @Test

@@ -1,7 +1,7 @@
 package dev.limiter.internal.memory;
 
+import dev.limiter.internal.Fields;
 import dev.limiter.spi.Allowance;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 
@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
  * anywhere.
  */
 abstract class Counter {
-  private static final VarHandle STATE = stateHandle();
+  private static final VarHandle STATE = Fields.handle(Counter.class, "state", int.class);
 
   // The state's low bits. The rest count unlocks, so that a reader can tell that nothing changed.
   private static final int LOCKED = 1;
@@ -131,13 +131,5 @@ abstract class Counter {
   /** Releases the lock for good. */
   final void retire() {
     STATE.setRelease(this, RETIRED);
-  }
-
-  private static VarHandle stateHandle() {
-    try {
-      return MethodHandles.lookup().findVarHandle(Counter.class, "state", int.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(e.toString(), e);
-    }
   }
 }

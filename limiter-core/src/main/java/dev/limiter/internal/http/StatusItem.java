@@ -1,0 +1,72 @@
+package dev.limiter.internal.http;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Writes an item of the RateLimit header, such as {@code "api";r=7;t=9;a=7;w=9}. Drafts 8 to 11
+ * read r and t, and draft 12 reads a and w.
+ *
+ * <p>String concatenation would format each number twice, and cost more than the decision. This
+ * writes three digits at a time; they may spill to the left, where the parameter's name covers
+ * them.
+ */
+final class StatusItem {
+  private static final VarHandle FOUR_BYTES =
+      MethodHandles.byteArrayViewVarHandle(int[].class, java.nio.ByteOrder.BIG_ENDIAN);
+  private static final int[] THREE_DIGITS =
+      IntStream.range(0, 1000)
+          .map(n -> 0x303030 + 0x10000 * (n / 100) + 0x100 * (n / 10 % 10) + n % 10)
+          .toArray();
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, n -> 10 * n).limit(19).toArray();
+
+  private final byte[] quotedName;
+
+  StatusItem(String name) {
+    this.quotedName = ("\"" + name + "\"").getBytes(US_ASCII);
+  }
+
+  @SuppressWarnings("deprecation") // The constructor is right for ASCII, and needs no decoder.
+  String format(long remaining, long seconds) {
+    int start = quotedName.length;
+    int middle = start + 3 + digits(remaining);
+    int half = middle + 3 + digits(seconds) - start;
+    byte[] item = Arrays.copyOf(quotedName, start + 2 * half);
+    writeDigits(item, start + half, half, seconds);
+    writeName(item, middle, 't');
+    writeName(item, middle + half, 'w');
+    writeDigits(item, middle, half, remaining);
+    writeName(item, start, 'r');
+    writeName(item, start + half, 'a');
+    return new String(item, 0, 0, item.length);
+  }
+
+  private static void writeDigits(byte[] item, int end, int gap, long value) {
+    do {
+      long rest = value / 1000;
+      int digits = THREE_DIGITS[(int) (value - 1000 * rest)];
+      FOUR_BYTES.set(item, end - 4, digits);
+      FOUR_BYTES.set(item, end - 4 + gap, digits);
+      end -= 3;
+      value = rest;
+    } while (value > 0);
+  }
+
+  private static void writeName(byte[] item, int at, char name) {
+    item[at] = ';';
+    item[at + 1] = (byte) name;
+    item[at + 2] = '=';
+  }
+
+  /** A number's bits give its digits to within one, since log10(2) is about 1233/4096. */
+  private static int digits(long value) {
+    int atLeast = ((64 - Long.numberOfLeadingZeros(value | 1)) * 1233) >>> 12;
+    return atLeast + ((value | 1) >= POWERS_OF_TEN[atLeast] ? 1 : 0);
+  }
+}
