@@ -29,7 +29,12 @@ public record Fingerprint(long high, long low) {
 
   /** Returns a map key of bounded size: a short key itself, or a long one's fingerprint. */
   public static Object compact(String key) {
-    return key.length() <= MAX_PLAIN_CHARS ? key : of(key);
+    return isShort(key) ? key : of(key);
+  }
+
+  /** Returns whether {@link #compact} leaves this key as it is. */
+  public static boolean isShort(String key) {
+    return key.length() <= MAX_PLAIN_CHARS;
   }
 
   /** Returns the first 16 hex digits, which is how operators see a key. */

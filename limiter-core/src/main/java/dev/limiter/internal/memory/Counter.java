@@ -4,14 +4,14 @@ import dev.limiter.internal.Fields;
 import dev.limiter.spi.Allowance;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one key has used of one limit. A subclass holds one algorithm's state and arithmetic.
  *
- * <p>Every method but {@link #lock} and {@link #nanosWhileFull} needs the lock. It is a spin lock
- * because it is held for a few nanoseconds and never across a blocking call, and it costs one
- * atomic write where a monitor costs two. Times are compared by subtraction, so the clock may start
- * anywhere.
+ * <p>Methods need the lock unless they say otherwise. It is a spin lock because it is held for a
+ * few nanoseconds and never across a blocking call, and it costs one atomic write where a monitor
+ * costs two. Times are compared by subtraction, so the clock may start anywhere.
  */
 abstract class Counter {
   private static final VarHandle STATE = Fields.handle(Counter.class, "state", int.class);
@@ -23,10 +23,18 @@ abstract class Counter {
 
   private static final int SPINS_BEFORE_PARKING = 4;
 
+  /** A tick is about a second, and an int of them reaches 73 years each way. */
+  private static final int TICK_BITS = 30;
+
+  private static final long LONGEST_LEASE_NANOS = 1L << 60;
+
   private int state;
 
-  /** The cache keeps this counter until then. Written under the lock. */
-  volatile long leaseEndNanos;
+  /** The key, unless it is a long one. Set before the counter is shared. */
+  @Nullable String key;
+
+  /** When the cache may drop this counter. Ticks keep a sliding window within 64 bytes. */
+  private volatile int leaseEndTicks;
 
   /** Whether over half the quota was in use at the last decision. */
   boolean heavy;
@@ -68,6 +76,22 @@ abstract class Counter {
   /** Returns a counter that may be advanced under a limit that is not the key's own. */
   Counter forPeek() {
     return this;
+  }
+
+  /** Returns how long the cache is yet to keep this counter. It needs no lock. */
+  final long leaseLeftNanos(long nowNanos) {
+    int lostBits = Long.SIZE - Integer.SIZE - TICK_BITS;
+    return ((((long) leaseEndTicks << TICK_BITS) - nowNanos) << lostBits) >> lostBits;
+  }
+
+  /** Makes the lease last at least this long. */
+  final void lease(long nowNanos, long nanos) {
+    leaseEndTicks = (int) ((nowNanos + Math.min(nanos, LONGEST_LEASE_NANOS)) >> TICK_BITS) + 1;
+  }
+
+  /** Returns whether the counter has left the cache. It needs no lock. */
+  final boolean isRetired() {
+    return ((int) STATE.getOpaque(this) & RETIRED) != 0;
   }
 
   final int takeChores() {

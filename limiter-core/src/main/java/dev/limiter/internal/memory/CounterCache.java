@@ -44,7 +44,11 @@ final class CounterCache {
   private final Cache<Object, Counter> main;
   private final Policy<Object, Counter> mainPolicy;
   private final Cache<Object, Counter> spared;
+  private final Shortcuts shortcuts;
   private final LongAdder liveEvictions = new LongAdder();
+
+  /** Hashing a long key is a waste, but asking each key's length can cost a cache miss. */
+  private boolean hasLongKeys;
 
   CounterCache(Allowance shape, long maxKeys, LongSupplier clock, Scheduler scheduler) {
     this.shape = shape;
@@ -53,6 +57,7 @@ final class CounterCache {
     this.spared = newCache(maxKeys, ticker, scheduler, (id, counter, cause) -> forget(counter));
     this.main = newCache(maxKeys, ticker, scheduler, this::spareOrForget);
     this.mainPolicy = main.policy();
+    this.shortcuts = new Shortcuts(main::estimatedSize);
   }
 
   private static Cache<Object, Counter> newCache(
@@ -65,7 +70,7 @@ final class CounterCache {
         .expireAfter(
             Expiry.<Object, Counter>writing(
                 (id, counter) ->
-                    Duration.ofNanos(counter.leaseEndNanos - ticker.read() + PADDING_NANOS)))
+                    Duration.ofNanos(counter.leaseLeftNanos(ticker.read()) + PADDING_NANOS)))
         .ticker(ticker)
         .executor(Runnable::run)
         .scheduler(
@@ -81,7 +86,19 @@ final class CounterCache {
 
   /** Finds the counter of a short key that has not been evicted, which is the common case. */
   @Nullable Counter findQuickly(String key) {
-    return mainPolicy.getIfPresentQuietly(key);
+    if (hasLongKeys && !Fingerprint.isShort(key)) {
+      return null;
+    }
+    Counter counter = shortcuts.find(key);
+    return counter != null ? counter : findAndOffer(key);
+  }
+
+  private @Nullable Counter findAndOffer(String key) {
+    Counter counter = mainPolicy.getIfPresentQuietly(key);
+    if (counter != null) {
+      shortcuts.offer(key, counter);
+    }
+    return counter;
   }
 
   /** Returns the key's counter, which is new if it had none. */
@@ -109,7 +126,11 @@ final class CounterCache {
               Counter counter = present != null ? present : spared.asMap().remove(id);
               if (counter == null && createFor != null) {
                 counter = Counter.create(shape.kind());
-                counter.leaseEndNanos = leaseEnd(nowNanos, createFor.retentionNanos());
+                counter.key = id instanceof String key ? key : null;
+                if (counter.key == null) {
+                  hasLongKeys = true;
+                }
+                renewLease(counter, nowNanos, createFor.retentionNanos());
               }
               return counter;
             });
@@ -124,8 +145,8 @@ final class CounterCache {
             : allowance.retentionNanos();
     int decisions = counter.decisions == Byte.MAX_VALUE ? 2 : counter.decisions + 1;
     counter.decisions = (byte) decisions;
-    if (counter.leaseEndNanos - nowNanos < drainNanos) {
-      counter.leaseEndNanos = leaseEnd(nowNanos, drainNanos);
+    if (counter.leaseLeftNanos(nowNanos) < drainNanos) {
+      renewLease(counter, nowNanos, drainNanos);
       counter.chores = RENEW_LEASE;
     } else if (decisions == 2 || decisions == 4 || decisions == 16) {
       // A few accesses are enough for the eviction policy to prefer this key to one-off keys.
@@ -141,8 +162,8 @@ final class CounterCache {
     }
   }
 
-  private static long leaseEnd(long nowNanos, long drainNanos) {
-    return nowNanos + drainNanos + Math.max(drainNanos / 2, MIN_RENEWAL_NANOS);
+  private static void renewLease(Counter counter, long nowNanos, long drainNanos) {
+    counter.lease(nowNanos, drainNanos + Math.max(drainNanos / 2, MIN_RENEWAL_NANOS));
   }
 
   void remove(String key) {
@@ -154,6 +175,7 @@ final class CounterCache {
               Counter counter = present != null ? present : spared.asMap().remove(id);
               if (counter != null && counter.lock()) {
                 counter.retire();
+                shortcuts.drop(counter);
               }
               return null;
             });
@@ -164,7 +186,7 @@ final class CounterCache {
       return;
     }
     // A counter expires with its lease running only if a renewal is on its way.
-    boolean leased = counter.leaseEndNanos - ticker.read() > 0;
+    boolean leased = counter.leaseLeftNanos(ticker.read()) > 0;
     // Where one request is over half the quota, a flood is heavy too, so it gets only half the
     // room.
     boolean deserving =
@@ -185,11 +207,12 @@ final class CounterCache {
 
   private void retire(Counter locked) {
     long nowNanos = ticker.read();
-    if (locked.leaseEndNanos - nowNanos > 0
+    if (locked.leaseLeftNanos(nowNanos) > 0
         && locked.used(locked.advance(nowNanos, shape), shape) > 0) {
       liveEvictions.increment();
     }
     locked.retire();
+    shortcuts.drop(locked);
   }
 
   long size() {
@@ -205,5 +228,6 @@ final class CounterCache {
   void clear() {
     main.invalidateAll();
     spared.invalidateAll();
+    shortcuts.clear();
   }
 }
