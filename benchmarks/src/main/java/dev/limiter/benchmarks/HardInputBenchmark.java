@@ -18,6 +18,9 @@ import org.openjdk.jmh.annotations.TearDown;
 /** The filter on inputs that are far from the common case. */
 @State(Scope.Benchmark)
 public class HardInputBenchmark {
+  private static final String QUERY =
+      "q=red%20shoes&page=3&size=50&sort=price&order=asc&fields=id%2Cname%2Cprice&lang=en&region=eu";
+
   @Param("plain")
   public String input;
 
@@ -71,6 +74,22 @@ public class HardInputBenchmark {
               exchange.routedPath = "/api/café/";
             };
       }
+      case "two limits on one key" -> builder.set("rule.day.limit", "2_000_000_000/day");
+      case "a key in a long query" -> {
+        builder.set("key", "query:api_key");
+        Arrays.setAll(clients, i -> QUERY + "&api_key=" + clients[i]);
+        prepare = (exchange, query) -> exchange.query = query;
+      }
+      case "a rule for POST" -> {
+        builder.set("rule.writes.limit", "10/min").set("rule.writes.method", "POST");
+        prepare =
+            (exchange, client) -> {
+              exchange.peer = client;
+              exchange.query = QUERY;
+            };
+      }
+      case "every charge refunded" -> builder.set("count-statuses", "401");
+      case "a dry run" -> builder.set("dry-run", "true");
       case "wait set" -> builder.set("wait", "1s");
       default -> throw new IllegalArgumentException(input);
     }

@@ -29,6 +29,7 @@ public class StubExchange {
   String path = "/";
   String peer = "";
   @Nullable String routedPath;
+  @Nullable String query;
   @Nullable String forwardedFor;
   @Nullable String apiKey;
   @Nullable String plan;
@@ -52,6 +53,16 @@ public class StubExchange {
         @Override
         public String getRequestURI() {
           return path;
+        }
+
+        @Override
+        public @Nullable String getQueryString() {
+          return query;
+        }
+
+        @Override
+        public boolean isAsyncStarted() {
+          return false;
         }
 
         @Override
@@ -133,7 +144,9 @@ public class StubExchange {
         public void setStatus(int status) {}
 
         @Override
-        public void setContentLength(int length) {}
+        public int getStatus() {
+          return 200;
+        }
 
         @Override
         public boolean isCommitted() {

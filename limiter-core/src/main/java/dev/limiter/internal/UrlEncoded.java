@@ -66,10 +66,25 @@ public final class UrlEncoded {
     return query == null ? Map.of() : fields(query.getBytes(UTF_8), UTF_8);
   }
 
-  /** Returns the first value of a field, or null. */
-  public static @Nullable String first(Map<String, List<String>> fields, String name) {
-    List<String> values = fields.get(name);
-    return values == null ? null : values.get(0);
+  /** Returns the first value of a field of a form body, or null. It decodes no other value. */
+  public static @Nullable String first(byte[] form, Charset charset, String name) {
+    for (int start = 0, end; start < form.length; start = end + 1) {
+      end = indexOf(form, '&', start, form.length);
+      // In UTF-8 a letter stands for itself, so most names are ruled out by their first.
+      if (form[start] >= 'A' && form[start] != name.charAt(0) && charset.equals(UTF_8)) {
+        continue;
+      }
+      int equals = indexOf(form, '=', start, end);
+      if (decode(form, start, equals, charset, ' ').equals(name)) {
+        return decode(form, equals + 1, end, charset, ' ');
+      }
+    }
+    return null;
+  }
+
+  /** Returns the first value of a field of a query, or null. */
+  public static @Nullable String first(@Nullable String query, String name) {
+    return query == null ? null : first(query.getBytes(UTF_8), UTF_8, name);
   }
 
   /** Returns a form body that {@link #fields} reads back as these fields. */

@@ -1,6 +1,7 @@
 package dev.limiter.internal;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -217,11 +218,17 @@ public final class WaitingRoom {
 
   /** Completes when the ticket's charges are made or refused. Cancelling it charges nothing. */
   public <R> CompletableFuture<R> acquireAsync(Ticket ticket, Function<List<Outcome>, R> toResult) {
+    boolean behindOthers = !lines.isEmpty() && lines.containsKey(ticket.lineId());
+    CompletableFuture<List<Outcome>> asked =
+        behindOthers ? null : store.tryAcquireAll(ticket.charges);
+    if (asked != null && asked.isDone() && Outcome.allAllow(asked.join())) {
+      return completedFuture(toResult.apply(asked.join()));
+    }
     Waiter<R> waiter = new Waiter<>(ticket, toResult);
-    if (!lines.isEmpty() && lines.containsKey(ticket.lineId())) {
+    if (asked == null) {
       join(waiter, null);
     } else {
-      offStoreThread(store.tryAcquireAll(ticket.charges))
+      offStoreThread(asked)
           .thenAccept(
               outcomes -> {
                 if (Outcome.allAllow(outcomes) || !waiter.canOutwait(outcomes)) {

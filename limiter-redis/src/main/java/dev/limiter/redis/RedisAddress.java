@@ -136,7 +136,7 @@ final class RedisAddress {
   }
 
   private @Nullable String parameter(String name) {
-    return UrlEncoded.first(parameters, name);
+    return parameters.containsKey(name) ? parameters.get(name).get(0) : null;
   }
 
   private static IllegalArgumentException malformed(String cause) {

@@ -1,11 +1,9 @@
 package dev.limiter.internal.http;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.limiter.spi.Charge;
 import dev.limiter.spi.Outcome;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -95,9 +93,7 @@ final class Claim {
   }
 
   void addChargesTo(List<Charge> charges) {
-    for (Policy policy : policies) {
-      charges.add(policy.limit.charge(key, cost));
-    }
+    Policy.addCharges(policies, key, cost, charges);
   }
 
   boolean hasSecretKey() {
@@ -117,8 +113,15 @@ final class Claim {
   synchronized void refund() {
     if (charged) {
       charged = false;
-      requireNonNullElse(rehearsal, completedFuture(outcomes)).thenAccept(this::giveBack);
-      outcomes = outcomes.stream().map(o -> o.withRemaining(o.remaining() + cost)).toList();
+      if (rehearsal != null) {
+        rehearsal.thenAccept(this::giveBack);
+      } else {
+        giveBack(outcomes);
+        Outcome[] restored = new Outcome[outcomes.size()];
+        Arrays.setAll(
+            restored, i -> outcomes.get(i).withRemaining(outcomes.get(i).remaining() + cost));
+        outcomes = Arrays.asList(restored);
+      }
     }
   }
 

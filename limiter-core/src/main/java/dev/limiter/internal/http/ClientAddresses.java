@@ -21,6 +21,7 @@ final class ClientAddresses {
   private final boolean rfc7239;
   private final boolean comparesRanges;
   private final int ipv6Prefix;
+  private final String networkSuffix;
   private final AtomicBoolean warned;
 
   /**
@@ -36,6 +37,7 @@ final class ClientAddresses {
     this.ipv6Prefix =
         settings.get(
             "ipv6-prefix", 64, text -> (int) Section.number(text.replaceFirst("^/", ""), 1, 128));
+    this.networkSuffix = "/" + ipv6Prefix;
     this.comparesRanges = !trustedProxies.isEmpty() || !exempt.isEmpty();
     this.warned = warned;
   }
@@ -115,7 +117,7 @@ final class ClientAddresses {
   private String key(IpAddress address, String text) {
     return address.isIpv4() || ipv6Prefix == 128
         ? address.canonical(text)
-        : address.masked(ipv6Prefix) + "/" + ipv6Prefix;
+        : address.masked(ipv6Prefix).ipv6Text(networkSuffix);
   }
 
   private void warnOfUntrustedProxy(ServerRequest request, String text) {

@@ -34,7 +34,7 @@ final class FormFields {
     if (!isForm && hasBody()) {
       return null; // The application reads the body, so a field in the query would be a decoy.
     }
-    String inQuery = UrlEncoded.first(UrlEncoded.fields(request.rawQuery()), name);
+    String inQuery = UrlEncoded.first(request.rawQuery(), name);
     return agreed(fold(inQuery), isForm ? fold(inBody(name)) : null);
   }
 
@@ -82,7 +82,7 @@ final class FormFields {
     if (body.length > ServerRequest.MAX_FORM_BYTES) {
       throw new Unacceptable(413, "Content Too Large", "The form is larger than 64 KiB.");
     }
-    return UrlEncoded.first(UrlEncoded.fields(body, charset), name);
+    return UrlEncoded.first(body, charset, name);
   }
 
   private Charset declaredCharset() {

@@ -76,49 +76,44 @@ record IpAddress(long high, long low) {
   private static @Nullable IpAddress ipv6(String text, int start, int endWithZone) {
     int zone = text.indexOf('%', start);
     int end = zone >= 0 && zone < endWithZone ? zone : endWithZone;
-    int[] groups = new int[8];
+    // Groups shift in from the right. Those before the gap are then set aside, at the far left.
+    long high = 0;
+    long low = 0;
+    long headHigh = 0;
+    long headLow = 0;
     int count = 0;
-    int gap = text.startsWith("::", start) ? 0 : -1;
-    for (int i = gap == 0 ? start + 2 : start; i < end; ) {
+    boolean gap = text.startsWith("::", start);
+    for (int i = gap ? start + 2 : start; i < end; ) {
       int groupStart = i;
-      int group = 0;
-      while (i < end && i - groupStart < 4 && HexFormat.isHexDigit(text.charAt(i))) {
+      long group = 0;
+      while (i < end && HexFormat.isHexDigit(text.charAt(i))) {
         group = group << 4 | HexFormat.fromHexDigit(text.charAt(i++));
       }
-      if (i == groupStart || count == 8) {
+      int bits = 16;
+      if (i == groupStart || i - groupStart > 4) {
+        return null;
+      } else if (i < end && text.charAt(i) == '.') {
+        group = dottedQuad(text, groupStart, end);
+        bits = 32;
+        i = end;
+      }
+      count += bits / 16;
+      if (group < 0 || count > 8 || (i < end && (text.charAt(i) != ':' || ++i == end))) {
         return null;
       }
-      if (i < end && text.charAt(i) == '.') {
-        long quad = dottedQuad(text, groupStart, end);
-        if (quad < 0 || count > 6) {
-          return null;
-        }
-        groups[count++] = (int) (quad >>> 16);
-        groups[count++] = (int) (quad & 0xFFFF);
-        break;
-      }
-      groups[count++] = group;
-      if (i < end && (text.charAt(i) != ':' || ++i == end)) {
-        return null;
-      }
-      if (i < end && text.charAt(i) == ':' && gap < 0) {
-        gap = count;
+      high = high << bits | low >>> (64 - bits);
+      low = low << bits | group;
+      if (i < end && text.charAt(i) == ':' && !gap) {
+        int shift = 16 * (8 - count);
+        headHigh = shift < 64 ? high << shift | low >>> (64 - shift) : low << (shift - 64);
+        headLow = shift < 64 ? low << shift : 0;
+        high = 0;
+        low = 0;
+        gap = true;
         i++;
       }
     }
-    return (gap < 0) == (count == 8) ? expand(groups, count, gap < 0 ? count : gap) : null;
-  }
-
-  private static IpAddress expand(int[] groups, int count, int gap) {
-    long high = 0;
-    long low = 0;
-    for (int i = 0; i < count; i++) {
-      int place = i < gap ? i : i + 8 - count;
-      long bits = (long) groups[i] << (48 - 16 * (place & 3));
-      high |= place < 4 ? bits : 0;
-      low |= place < 4 ? 0 : bits;
-    }
-    return new IpAddress(high, low);
+    return gap == (count < 8) ? new IpAddress(headHigh | high, headLow | low) : null;
   }
 
   boolean isIpv4() {
@@ -137,9 +132,12 @@ record IpAddress(long high, long low) {
   /** Returns the one spelling of this address: a dotted quad, or IPv6 as RFC 5952 writes it. */
   @Override
   public String toString() {
-    if (isIpv4()) {
-      return octet(0) + "." + octet(1) + "." + octet(2) + "." + octet(3);
-    }
+    return isIpv4() ? octet(0) + "." + octet(1) + "." + octet(2) + "." + octet(3) : ipv6Text("");
+  }
+
+  /** Returns the one spelling of an IPv6 address, followed by ASCII text. */
+  @SuppressWarnings("deprecation") // The constructor is right for ASCII, and needs no decoder.
+  String ipv6Text(String suffix) {
     int gapStart = -1;
     int gapLength = 1;
     for (int i = 0, run = 0; i < 8; i++) {
@@ -149,7 +147,7 @@ record IpAddress(long high, long low) {
         gapStart = i + 1 - run;
       }
     }
-    char[] text = new char[40];
+    byte[] text = new byte[40 + suffix.length()];
     int length = 0;
     for (int i = 0; i < 8; i++) {
       if (i == gapStart) {
@@ -162,13 +160,16 @@ record IpAddress(long high, long low) {
         for (int shift = (31 - Integer.numberOfLeadingZeros(group(i) | 1)) & ~3;
             shift >= 0;
             shift -= 4) {
-          text[length++] = "0123456789abcdef".charAt((group(i) >> shift) & 15);
+          text[length++] = (byte) "0123456789abcdef".charAt((group(i) >> shift) & 15);
         }
         text[length] = ':';
         length += i < 7 ? 1 : 0;
       }
     }
-    return new String(text, 0, length);
+    for (int i = 0; i < suffix.length(); i++) {
+      text[length++] = (byte) suffix.charAt(i);
+    }
+    return new String(text, 0, 0, length);
   }
 
   /** Like {@link #toString}, but reuses the text that was parsed if it is already that spelling. */

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.JMException;
 import javax.management.MBeanOperationInfo;
@@ -180,7 +179,9 @@ final class Management implements HttpLimiterMXBean {
   }
 
   private static List<Charge> charges(Policy[] policies, String key) {
-    return Stream.of(policies).map(policy -> policy.limit.charge(key, 1)).toList();
+    List<Charge> charges = new ArrayList<>();
+    Policy.addCharges(policies, key, 1, charges);
+    return charges;
   }
 
   private Quota quota(String rule) {

@@ -64,7 +64,7 @@ final class Methods {
         return true;
       }
     }
-    return contains(UrlEncoded.first(UrlEncoded.fields(request.rawQuery()), "_method"));
+    return contains(UrlEncoded.first(request.rawQuery(), "_method"));
   }
 
   private boolean contains(@Nullable String method) {

@@ -3,6 +3,7 @@ package dev.limiter.internal.http;
 import dev.limiter.internal.BoundLimit;
 import dev.limiter.internal.Durations;
 import dev.limiter.spi.Allowance;
+import dev.limiter.spi.Charge;
 import dev.limiter.spi.Outcome;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ final class Policy {
   /** This limit's item in {@code RateLimit-Policy}. */
   final String description;
 
-  private final StatusItem statusItem;
+  final StatusItem statusItem;
   private byte @Nullable [] problemBody;
 
   private Policy(BoundLimit limit, String rule, String name) {
@@ -48,9 +49,15 @@ final class Policy {
     return policies;
   }
 
+  static void addCharges(Policy[] policies, String key, long cost, List<Charge> charges) {
+    for (Policy policy : policies) {
+      charges.add(policy.limit.charge(key, cost));
+    }
+  }
+
   /** Returns this limit's item in {@code RateLimit}. */
   String status(Outcome outcome) {
-    return statusItem.format(outcome.remaining(), secondsUp(resetNanos(outcome)));
+    return statusItem.format(outcome.remaining(), resetSeconds(outcome));
   }
 
   /** Returns the body of a refusal by this limit alone. */
@@ -62,6 +69,10 @@ final class Policy {
       problemBody = body;
     }
     return body;
+  }
+
+  static long resetSeconds(Outcome outcome) {
+    return secondsUp(resetNanos(outcome));
   }
 
   static long resetNanos(Outcome outcome) {

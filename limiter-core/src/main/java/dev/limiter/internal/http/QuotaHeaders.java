@@ -2,14 +2,19 @@ package dev.limiter.internal.http;
 
 import dev.limiter.internal.Text;
 import dev.limiter.spi.Outcome;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /** The value of the {@code headers} setting: which headers tell a client about its quota. */
 record QuotaHeaders(boolean ietf, boolean xRateLimit) {
   static final QuotaHeaders IETF = new QuotaHeaders(true, false);
+
+  private static final Comparator<Item> TIGHTEST_FIRST =
+      Comparator.comparing(Item::outcome, Outcome.TIGHTEST_FIRST);
 
   /** One limit's state after a request. */
   record Item(Policy policy, Outcome outcome) {}
@@ -39,23 +44,20 @@ record QuotaHeaders(boolean ietf, boolean xRateLimit) {
     if (items.isEmpty()) {
       return;
     }
-    StringJoiner descriptions = new StringJoiner(", ");
-    StringJoiner statuses = new StringJoiner(", ");
-    Outcome tightest = items.get(0).outcome;
-    for (Item item : items) {
-      if (ietf) {
-        descriptions.add(item.policy.description);
-        statuses.add(item.policy.status(item.outcome));
-      }
-      tightest =
-          Outcome.TIGHTEST_FIRST.compare(item.outcome, tightest) < 0 ? item.outcome : tightest;
-    }
     if (ietf) {
-      writeIetf(descriptions.toString(), statuses.toString(), set);
+      writeIetf(descriptions(items), StatusItem.formatAll(items), set);
     }
     if (xRateLimit) {
+      Outcome tightest = Collections.min(items, TIGHTEST_FIRST).outcome;
       writeXRateLimit(tightest, epochNanos, set);
     }
+  }
+
+  private static String descriptions(List<Item> items) {
+    Policy first = items.get(0).policy;
+    return items.size() == 2
+        ? first.description + ", " + items.get(1).policy.description
+        : items.stream().map(item -> item.policy.description).collect(Collectors.joining(", "));
   }
 
   /** Adds an item. A header must not name a policy twice, so the tighter of two stands. */
@@ -63,8 +65,7 @@ record QuotaHeaders(boolean ietf, boolean xRateLimit) {
     for (int i = 0; i < items.size(); i++) {
       Item item = items.get(i);
       if (item.policy.name.equalsIgnoreCase(added.policy.name)) {
-        items.set(
-            i, Outcome.TIGHTEST_FIRST.compare(added.outcome, item.outcome) < 0 ? added : item);
+        items.set(i, TIGHTEST_FIRST.compare(added, item) < 0 ? added : item);
         return;
       }
     }

@@ -43,7 +43,7 @@ final class RequestFacts {
   }
 
   @Nullable String queryField(String name) {
-    return UrlEncoded.first(UrlEncoded.fields(request.rawQuery()), name);
+    return UrlEncoded.first(request.rawQuery(), name);
   }
 
   @Nullable String formField(String name) {

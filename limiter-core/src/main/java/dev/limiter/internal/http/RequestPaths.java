@@ -67,14 +67,16 @@ final class RequestPaths {
     return path.startsWith("/");
   }
 
+  /** Finds a dot or a slash after a slash, and %2E, %2F and %5C. */
   private static boolean isTricky(String path, int index, char previous) {
     char c = path.charAt(index);
     if (c != '%') {
       return previous == '/' && c >= '.';
     }
-    return path.regionMatches(true, index, "%2e", 0, 3)
-        || path.regionMatches(true, index, "%2f", 0, 3)
-        || path.regionMatches(true, index, "%5c", 0, 3);
+    char last = index + 2 < path.length() ? Character.toLowerCase(path.charAt(index + 2)) : 0;
+    return last == 'c'
+        ? path.charAt(index + 1) == '5'
+        : (last == 'e' || last == 'f') && path.charAt(index + 1) == '2';
   }
 
   private static String join(List<String> segments, boolean resolveDots) {

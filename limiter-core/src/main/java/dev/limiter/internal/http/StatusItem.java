@@ -2,9 +2,11 @@ package dev.limiter.internal.http;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.limiter.spi.Outcome;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -32,19 +34,60 @@ final class StatusItem {
     this.quotedName = ("\"" + name + "\"").getBytes(US_ASCII);
   }
 
-  @SuppressWarnings("deprecation") // The constructor is right for ASCII, and needs no decoder.
   String format(long remaining, long seconds) {
-    int start = quotedName.length;
+    byte[] item = Arrays.copyOf(quotedName, length(remaining, seconds));
+    writeParameters(item, quotedName.length, remaining, seconds);
+    return ascii(item);
+  }
+
+  /** Returns the whole header for several limits. */
+  static String formatAll(List<QuotaHeaders.Item> items) {
+    int length = 2 * (items.size() - 1);
+    for (int i = 0; i < items.size(); i++) {
+      Outcome outcome = items.get(i).outcome();
+      length +=
+          items
+              .get(i)
+              .policy()
+              .statusItem
+              .length(outcome.remaining(), Policy.resetSeconds(outcome));
+    }
+    byte[] header = new byte[length];
+    for (int i = 0, at = 0; i < items.size(); i++) {
+      if (i > 0) {
+        header[at++] = ',';
+        header[at++] = ' ';
+      }
+      byte[] name = items.get(i).policy().statusItem.quotedName;
+      Outcome outcome = items.get(i).outcome();
+      System.arraycopy(name, 0, header, at, name.length);
+      at =
+          writeParameters(
+              header, at + name.length, outcome.remaining(), Policy.resetSeconds(outcome));
+    }
+    return ascii(header);
+  }
+
+  private int length(long remaining, long seconds) {
+    return quotedName.length + 2 * (6 + digits(remaining) + digits(seconds));
+  }
+
+  /** Returns where they end. */
+  private static int writeParameters(byte[] item, int start, long remaining, long seconds) {
     int middle = start + 3 + digits(remaining);
     int half = middle + 3 + digits(seconds) - start;
-    byte[] item = Arrays.copyOf(quotedName, start + 2 * half);
     writeDigits(item, start + half, half, seconds);
     writeName(item, middle, 't');
     writeName(item, middle + half, 'w');
     writeDigits(item, middle, half, remaining);
     writeName(item, start, 'r');
     writeName(item, start + half, 'a');
-    return new String(item, 0, 0, item.length);
+    return start + 2 * half;
+  }
+
+  @SuppressWarnings("deprecation") // The constructor is right for ASCII, and needs no decoder.
+  private static String ascii(byte[] text) {
+    return new String(text, 0, 0, text.length);
   }
 
   private static void writeDigits(byte[] item, int end, int gap, long value) {

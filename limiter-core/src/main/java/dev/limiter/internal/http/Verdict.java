@@ -72,7 +72,7 @@ public final class Verdict {
   }
 
   private List<QuotaHeaders.Item> items() {
-    List<QuotaHeaders.Item> items = earlier == null ? new ArrayList<>() : earlier.items();
+    List<QuotaHeaders.Item> items = earlier == null ? new ArrayList<>(4) : earlier.items();
     for (Claim claim = claims; claim != null; claim = claim.next) {
       for (int i = 0; i < claim.outcomes.size(); i++) {
         if (isShown(claim, i)) {

@@ -39,7 +39,7 @@ abstract class Counter {
   /** Whether over half the quota was in use at the last decision. */
   boolean heavy;
 
-  /** Counts decisions, and wraps to 2. */
+  /** Counts decisions, and wraps to 16. */
   byte decisions;
 
   /** What the cache has to be told once the lock is released. */

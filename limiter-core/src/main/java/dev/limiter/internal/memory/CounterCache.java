@@ -107,7 +107,8 @@ final class CounterCache {
   }
 
   @Nullable Counter find(String key) {
-    return find(key, null);
+    Counter counter = findQuickly(key);
+    return counter != null ? counter : find(key, null);
   }
 
   private @Nullable Counter find(String key, @Nullable Allowance createFor) {
@@ -143,7 +144,7 @@ final class CounterCache {
         used > allowance.capacity()
             ? Math.max(allowance.retentionNanos(), counter.nanosUntilUsed(nowNanos, allowance, 0))
             : allowance.retentionNanos();
-    int decisions = counter.decisions == Byte.MAX_VALUE ? 2 : counter.decisions + 1;
+    int decisions = counter.decisions == Byte.MAX_VALUE ? 16 : counter.decisions + 1;
     counter.decisions = (byte) decisions;
     if (counter.leaseLeftNanos(nowNanos) < drainNanos) {
       renewLease(counter, nowNanos, drainNanos);

@@ -110,7 +110,10 @@ final class SlidingWindow extends Counter {
    */
   @Override
   void refund(Allowance allowance, long cost, long receipt) {
-    if (total == 0) {
+    if (total == 0 || older == null) {
+      // With one sub-window there is nothing to search, and a quiet key stays one object.
+      total -= newestNanos - receipt <= 0 ? Math.min(cost, total) : 0;
+      newestCount = total;
       return;
     }
     SubWindows all = closeNewest();

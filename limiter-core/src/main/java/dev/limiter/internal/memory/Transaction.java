@@ -33,8 +33,7 @@ final class Transaction {
     }
 
     Counter find() {
-      Counter found = owner.cache.findQuickly(charge.key());
-      found = found != null ? found : owner.cache.find(charge.key());
+      Counter found = owner.cache.find(charge.key());
       stored = found != null;
       return found != null ? found : Counter.create(charge.allowance().kind());
     }
