@@ -4,6 +4,7 @@ import dev.limiter.client.Pacer;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.servlet.RateLimitFilter;
 import jakarta.servlet.Filter;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -20,6 +21,10 @@ public class AdapterBenchmark {
   private interface Call {
     void run() throws Exception;
   }
+
+  private static final String USUAL_HEADERS =
+      "Date Server Content-Type Content-Length Content-Encoding Cache-Control ETag Vary"
+          + " Strict-Transport-Security X-Content-Type-Options X-Frame-Options X-Request-Id";
 
   @Param("filter")
   public String adapter;
@@ -49,21 +54,31 @@ public class AdapterBenchmark {
           case "feature" -> new StubJaxrs(limiter, new StubJaxrs.Plain(), exchange)::run;
           case "annotation" -> new StubJaxrs(limiter, new StubJaxrs.Annotated(), exchange)::run;
           case "handler" -> new StubJetty(limiter, exchange)::run;
-          case "pacer" -> {
-            Pacer pacer = Pacer.of(FilterBenchmark.UNREACHED + " token-bucket");
-            Map<String, List<String>> headers =
-                Map.of(
-                    "X-RateLimit-Remaining",
-                    List.of("1000000000"),
-                    "X-RateLimit-Reset",
-                    List.of("60"));
-            yield () -> {
-              pacer.acquire(exchange.peer);
-              pacer.observe(exchange.peer, 200, headers);
-            };
-          }
+          case "pacer with X-RateLimit" ->
+              pacing("X-RateLimit-Remaining", "1000000000", "X-RateLimit-Reset", "60");
+          case "pacer with RateLimit" ->
+              pacing(
+                  "RateLimit",
+                  "\"api\";r=1000000000;t=60",
+                  "RateLimit-Policy",
+                  "\"api\";q=2000000000;w=60");
           default -> throw new IllegalArgumentException(adapter);
         };
+  }
+
+  /** The quota headers come among a dozen others. */
+  private Call pacing(String name, String value, String otherName, String otherValue) {
+    Pacer pacer = Pacer.of(FilterBenchmark.UNREACHED + " token-bucket");
+    Map<String, List<String>> headers = new HashMap<>();
+    for (String usual : USUAL_HEADERS.split(" ", -1)) {
+      headers.put(usual, List.of("text"));
+    }
+    headers.put(name, List.of(value));
+    headers.put(otherName, List.of(otherValue));
+    return () -> {
+      pacer.acquire(exchange.peer);
+      pacer.observe(exchange.peer, 200, headers);
+    };
   }
 
   @TearDown

@@ -120,7 +120,8 @@ final class InMemorySuites {
         "feature",
         "annotation",
         "handler",
-        "pacer");
+        "pacer with X-RateLimit",
+        "pacer with RateLimit");
   }
 
   /** Prints each value's cost at both key counts, and its ratio to the first value's. */

@@ -11,10 +11,10 @@ import dev.limiter.internal.WaitingRoom;
 import dev.limiter.spi.Charge;
 import dev.limiter.spi.Outcome;
 import dev.limiter.spi.Store;
-import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -160,7 +160,7 @@ final class Dispatcher {
   }
 
   /** Learns from an answer, and returns how long it pauses the key. */
-  long observe(String key, Turn turn, int status, HttpHeaders headers) {
+  long observe(String key, Turn turn, int status, Map<String, ? extends List<String>> headers) {
     Feedback feedback = Feedback.of(status, headers, epochNanos.getAsLong());
     long pauseNanos = feedback.refused() ? turn.gate.pause(turn, feedback) : 0;
     limits.redate(key, turn, timer.nanoTime());

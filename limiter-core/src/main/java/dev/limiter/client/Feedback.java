@@ -2,8 +2,8 @@ package dev.limiter.client;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 
-import java.net.http.HttpHeaders;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one response teaches.
@@ -18,15 +18,16 @@ record Feedback(boolean refused, long pauseNanos, List<QuotaReport> quotas) {
   /** What GitHub asks for when it refuses and names no time. */
   private static final long GITHUB_PAUSE_NANOS = MINUTES.toNanos(1);
 
-  static Feedback of(int status, HttpHeaders headers, long epochNanos) {
-    HeaderTimes times = new HeaderTimes(headers.firstValue("Date").orElse(null), epochNanos);
+  static Feedback of(int status, Map<String, ? extends List<String>> byName, long epochNanos) {
+    ResponseHeaders headers = new ResponseHeaders(byName);
+    HeaderTimes times = new HeaderTimes(headers.first("Date"), epochNanos);
     List<QuotaReport> quotas = QuotaReader.read(headers, times);
     // Below 400, Retry-After says when to poll or follow a redirect, not when to call again.
     if (status < 400) {
       return new Feedback(false, 0, quotas);
     }
     long pauseNanos =
-        headers.allValues("Retry-After").stream().mapToLong(times::delayNanos).max().orElse(0);
+        headers.all("Retry-After").stream().mapToLong(times::delayNanos).max().orElse(0);
     if (pauseNanos == 0 && (status == TOO_MANY_REQUESTS || status == FORBIDDEN)) {
       pauseNanos =
           quotas.stream()
@@ -37,7 +38,7 @@ record Feedback(boolean refused, long pauseNanos, List<QuotaReport> quotas) {
     }
     if (pauseNanos == 0
         && status == TOO_MANY_REQUESTS
-        && headers.firstValue("X-GitHub-Request-Id").isPresent()) {
+        && headers.first("X-GitHub-Request-Id") != null) {
       pauseNanos = GITHUB_PAUSE_NANOS;
     }
     return new Feedback(pauseNanos > 0 || status == TOO_MANY_REQUESTS, pauseNanos, quotas);

@@ -51,9 +51,12 @@ final class HeaderTimes {
 
   /** Reads what {@link #delayNanos} does, and epoch seconds or milliseconds. */
   long resetNanos(@Nullable String text) {
-    double number = text != null && NUMBER.matcher(text).matches() ? Double.parseDouble(text) : 0;
-    if (number < LEAST_EPOCH_SECONDS) {
+    if (text == null || !NUMBER.matcher(text).matches()) {
       return delayNanos(text);
+    }
+    double number = Double.parseDouble(text);
+    if (number < LEAST_EPOCH_SECONDS) {
+      return nanos(number);
     }
     return nanosUntil(number < LEAST_EPOCH_SECONDS * 1000 ? number : number / 1000);
   }

@@ -160,7 +160,7 @@ final class PacedCall<T> {
     @Override
     public BodySubscriber<T> apply(ResponseInfo info) {
       if (ended.compareAndSet(false, true)) {
-        long pauseNanos = dispatcher.observe(key, turn, info.statusCode(), info.headers());
+        long pauseNanos = dispatcher.observe(key, turn, info.statusCode(), info.headers().map());
         wantsRetry =
             info.statusCode() == Feedback.TOO_MANY_REQUESTS
                 && retriesLeft > 0

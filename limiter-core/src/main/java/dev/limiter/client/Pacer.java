@@ -20,8 +20,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -119,22 +117,13 @@ public final class Pacer {
 
   /** Learns from the response to a call. Call it for every response, as soon as it arrives. */
   public void observe(String key, int status, HttpHeaders headers) {
-    requireNonNull(headers, "headers");
-    dispatcher.observe(key, dispatcher.claim(key, threadId()), status, headers);
+    observe(key, status, headers.map());
   }
 
   /** Learns from a response whose headers are a map, with names in any case. */
   public void observe(String key, int status, Map<String, ? extends List<String>> headers) {
-    Map<String, List<String>> merged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    headers.forEach(
-        (name, values) -> {
-          // HttpURLConnection lists the status line under a null name.
-          if (name != null && !name.trim().isEmpty() && values != null) {
-            List<String> all = merged.computeIfAbsent(name.trim(), unused -> new ArrayList<>());
-            values.stream().filter(Objects::nonNull).forEach(all::add);
-          }
-        });
-    observe(key, status, HttpHeaders.of(merged, (name, value) -> true));
+    requireNonNull(headers, "headers");
+    dispatcher.observe(key, dispatcher.claim(key, threadId()), status, headers);
   }
 
   private static long threadId() {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.limiter.client.StructuredField.Member;
-import java.net.http.HttpHeaders;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,41 +26,49 @@ final class QuotaReader {
   private static final Pattern COUNT = Pattern.compile("(\\d{1,15})(?:\\.\\d*+)?");
   private static final Pattern USED_OF_CAPACITY = Pattern.compile("(\\d{1,9}) ?/ ?([1-9]\\d{0,8})");
 
-  private final HttpHeaders headers;
+  private record FieldNames(String resource, String limit, String remaining, String reset) {
+    FieldNames(String prefix) {
+      this(prefix + "Resource", prefix + "Limit", prefix + "Remaining", prefix + "Reset");
+    }
+  }
+
+  private static final FieldNames DRAFT_6 = new FieldNames("RateLimit-");
+  private static final FieldNames X_RATELIMIT = new FieldNames("X-RateLimit-");
+
+  private final ResponseHeaders headers;
   private final HeaderTimes times;
   private final List<QuotaReport> reports = new ArrayList<>();
 
-  private QuotaReader(HttpHeaders headers, HeaderTimes times) {
+  private QuotaReader(ResponseHeaders headers, HeaderTimes times) {
     this.headers = headers;
     this.times = times;
   }
 
-  static List<QuotaReport> read(HttpHeaders headers, HeaderTimes times) {
+  static List<QuotaReport> read(ResponseHeaders headers, HeaderTimes times) {
     QuotaReader reader = new QuotaReader(headers, times);
-    boolean cached = count(reader.header("Age")) > 0;
+    boolean cached = count(headers.first("Age")) > 0;
     if (!cached) {
       reader.readRateLimit();
       // The older dialects repeat the newer, and less exactly.
-      for (String prefix : List.of("RateLimit-", "X-RateLimit-")) {
-        if (reader.reports.isEmpty()) {
-          reader.readSeparateFields(prefix);
-        }
-      }
+      reader.readSeparateFields(DRAFT_6);
+      reader.readSeparateFields(X_RATELIMIT);
       reader.readShopify();
     }
-    return reader.reports.stream()
-        .sorted(Comparator.comparingLong(QuotaReport::remaining))
-        .limit(MAX_QUOTAS)
-        .toList();
+    reader.reports.sort(Comparator.comparingLong(QuotaReport::remaining));
+    return reader.reports.subList(0, Math.min(reader.reports.size(), MAX_QUOTAS));
   }
 
   private void readRateLimit() {
+    List<String> lines = headers.all("RateLimit");
+    if (lines.isEmpty()) {
+      return;
+    }
     Map<String, Map<String, String>> policies = new HashMap<>();
-    for (Member policy : StructuredField.parse(headers.allValues("RateLimit-Policy"))) {
+    for (Member policy : StructuredField.parse(headers.all("RateLimit-Policy"))) {
       policies.put(policy.name(), policy.parameters());
     }
     Map<String, String> draft7 = new HashMap<>();
-    for (Member member : StructuredField.parse(headers.allValues("RateLimit"))) {
+    for (Member member : StructuredField.parse(lines)) {
       String value = member.value();
       if (value != null) {
         draft7.put(member.name(), value);
@@ -83,18 +90,22 @@ final class QuotaReader {
     }
   }
 
-  private void readSeparateFields(String prefix) {
-    add(
-        requireNonNullElse(header(prefix + "Resource"), ""),
-        count(header(prefix + "Limit")),
-        count(header(prefix + "Remaining")),
-        header(prefix + "Reset"));
+  private void readSeparateFields(FieldNames names) {
+    long remaining = reports.isEmpty() ? count(headers.first(names.remaining)) : -1;
+    if (remaining >= 0) {
+      add(
+          requireNonNullElse(headers.first(names.resource), ""),
+          count(headers.first(names.limit)),
+          remaining,
+          headers.first(names.reset));
+    }
   }
 
   private void readShopify() {
     String name = "X-Shopify-Shop-Api-Call-Limit";
-    Matcher parts = USED_OF_CAPACITY.matcher(requireNonNullElse(header(name), ""));
-    if (parts.matches()) {
+    String level = headers.first(name);
+    Matcher parts = level == null ? null : USED_OF_CAPACITY.matcher(level);
+    if (parts != null && parts.matches()) {
       long capacity = Long.parseLong(parts.group(2));
       long remaining = Math.max(0, capacity - Long.parseLong(parts.group(1)));
       reports.add(new QuotaReport(name, capacity, remaining, SHOPIFY_DRAIN_NANOS / capacity, true));
@@ -114,13 +125,9 @@ final class QuotaReader {
     }
   }
 
-  private @Nullable String header(String name) {
-    return headers.firstValue(name).orElse(null);
-  }
-
   /** Returns -1 unless the text is a number from zero up. */
   private static long count(@Nullable String text) {
-    Matcher number = COUNT.matcher(requireNonNullElse(text, ""));
-    return number.matches() ? Long.parseLong(number.group(1)) : -1;
+    Matcher number = text == null ? null : COUNT.matcher(text);
+    return number != null && number.matches() ? Long.parseLong(number.group(1)) : -1;
   }
 }

@@ -25,12 +25,6 @@ final class StructuredField {
               "[A-Za-z*][\\w!#$%&'*+.^`|~:/-]*+",
               ":[A-Za-z0-9+/=]*+:",
               "\\?[01]"));
-  private static final Pattern COMMA = Pattern.compile("[ \\t]*+,[ \\t]*+");
-  private static final Pattern SEMICOLON = Pattern.compile("; *+");
-  private static final Pattern EQUALS = Pattern.compile("=");
-  private static final Pattern INNER_LIST_START = Pattern.compile("\\( *+");
-  private static final Pattern INNER_LIST_END = Pattern.compile(" *+\\)");
-  private static final Pattern SPACES = Pattern.compile(" ++");
 
   /**
    * One member of the field.
@@ -41,11 +35,15 @@ final class StructuredField {
   record Member(String name, @Nullable String value, Map<String, String> parameters) {}
 
   private final String text;
+  private final Matcher key;
+  private final Matcher bareItem;
   private int position;
   private boolean malformed;
 
   private StructuredField(String text) {
     this.text = text;
+    this.key = KEY.matcher(text);
+    this.bareItem = BARE_ITEM.matcher(text);
   }
 
   static List<Member> parse(List<String> lines) {
@@ -55,47 +53,62 @@ final class StructuredField {
 
   private List<Member> members() {
     List<Member> members = new ArrayList<>();
+    boolean more;
     do {
       String name = itemOrInnerList().replace("\"", "").toLowerCase(Locale.ROOT);
-      String value = skip(EQUALS) ? itemOrInnerList() : null;
+      String value = skip('=') ? itemOrInnerList() : null;
       members.add(new Member(name, value, parameters()));
-    } while (!malformed && skip(COMMA));
+      skipAny(" \t");
+      more = skip(',');
+      skipAny(" \t");
+    } while (!malformed && more);
     return malformed || position < text.length() ? List.of() : members;
   }
 
   /** No draft gives an inner list a meaning, so it reads as empty. */
   private String itemOrInnerList() {
-    if (!skip(INNER_LIST_START)) {
-      return expect(BARE_ITEM);
+    if (!skip('(')) {
+      return expect(bareItem);
     }
-    for (boolean first = true; !malformed && !skip(INNER_LIST_END); first = false) {
-      malformed = !first && !skip(SPACES);
-      expect(BARE_ITEM);
+    skipAny(" ");
+    while (!malformed && !skip(')')) {
+      expect(bareItem);
       parameters();
+      malformed |= !skipAny(" ") && !text.startsWith(")", position);
     }
     return "";
   }
 
   private Map<String, String> parameters() {
     Map<String, String> parameters = new HashMap<>();
-    while (!malformed && skip(SEMICOLON)) {
-      parameters.put(expect(KEY), skip(EQUALS) ? expect(BARE_ITEM) : "?1");
+    while (!malformed && skip(';')) {
+      skipAny(" ");
+      parameters.put(expect(key), skip('=') ? expect(bareItem) : "?1");
     }
     return parameters;
   }
 
-  private String expect(Pattern pattern) {
-    int start = position;
-    malformed |= !skip(pattern);
-    return text.substring(start, position);
+  private String expect(Matcher token) {
+    if (!token.region(position, text.length()).lookingAt()) {
+      malformed = true;
+      return "";
+    }
+    position = token.end();
+    return token.group();
   }
 
-  private boolean skip(Pattern pattern) {
-    Matcher matcher = pattern.matcher(text).region(position, text.length());
-    if (!matcher.lookingAt()) {
-      return false;
+  private boolean skip(char wanted) {
+    boolean found = position < text.length() && text.charAt(position) == wanted;
+    position += found ? 1 : 0;
+    return found;
+  }
+
+  /** Returns whether there were any. */
+  private boolean skipAny(String characters) {
+    int start = position;
+    while (position < text.length() && characters.indexOf(text.charAt(position)) >= 0) {
+      position++;
     }
-    position = matcher.end();
-    return true;
+    return position > start;
   }
 }

@@ -19,7 +19,7 @@ class FeedbackTest {
   private static final long DATE_SECONDS = Instant.parse("2027-01-02T10:00:00Z").getEpochSecond();
 
   private static Feedback read(int status, String... lines) {
-    return Feedback.of(status, Headers.of(lines), FakeClock.START_NANOS);
+    return Feedback.of(status, Headers.of(lines).map(), FakeClock.START_NANOS);
   }
 
   private static QuotaReport quota(String name, long size, long remaining, long resetSeconds) {

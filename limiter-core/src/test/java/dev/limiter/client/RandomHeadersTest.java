@@ -82,7 +82,7 @@ class RandomHeadersTest {
   }
 
   private static Feedback readWithinBounds(HttpHeaders headers) {
-    Feedback feedback = Feedback.of(429, headers, FakeClock.START_NANOS);
+    Feedback feedback = Feedback.of(429, headers.map(), FakeClock.START_NANOS);
     assertThat(feedback.pauseNanos()).isBetween(0L, HeaderTimes.LONGEST_WAIT_NANOS);
     assertThat(feedback.quotas()).hasSizeLessThanOrEqualTo(QuotaReader.MAX_QUOTAS);
     for (QuotaReport quota : feedback.quotas()) {

@@ -92,11 +92,7 @@ final class Simulation {
     Reply reply = server.call(now(), dialect);
     travel(
         () -> {
-          node.observe(
-              "shop",
-              turn,
-              reply.status(),
-              java.net.http.HttpHeaders.of(reply.headers(), (name, value) -> true));
+          node.observe("shop", turn, reply.status(), reply.headers());
           if (reply.status() == 200) {
             served++;
             seconds = now();

@@ -56,8 +56,7 @@ final class Checker {
       return conclude(request, verdict, outcomes, ticket != null && ticket.waited());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      return refuse(
-          request, verdict, List.of(), Unacceptable.unavailable("The server is stopping."));
+      return refuse(request, verdict, Unacceptable.unavailable("The server is stopping."));
     }
   }
 
@@ -116,7 +115,7 @@ final class Checker {
         log(claim, problem);
         if (!claim.quota.dryRun) {
           Verdict verdict = new Verdict(null, earlier, book.headers, services.epochNanos);
-          return refuse(request, verdict, List.of(), problem);
+          return refuse(request, verdict, problem);
         }
       }
     }
@@ -180,7 +179,7 @@ final class Checker {
       }
     }
     if (!admitted) {
-      return refuse(request, verdict, violated(verdict), null);
+      return refuse(request, verdict, null);
     }
     verdict.attachTo(request);
     return verdict;
@@ -196,32 +195,11 @@ final class Checker {
     claim.rehearse(store.tryAcquireAll(charges));
   }
 
-  private static List<QuotaHeaders.Item> violated(Verdict verdict) {
-    List<QuotaHeaders.Item> violated = new ArrayList<>(1);
-    for (Claim claim = verdict.claims; claim != null; claim = claim.next) {
-      for (int i = 0; i < claim.outcomes.size(); i++) {
-        if (!claim.outcomes.get(i).allows()) {
-          violated.add(new QuotaHeaders.Item(claim.policies[i], claim.outcomes.get(i)));
-        }
-      }
-    }
-    return violated;
-  }
-
-  private Verdict refuse(
-      ServerRequest request,
-      Verdict verdict,
-      List<QuotaHeaders.Item> violated,
-      @Nullable Unacceptable problem) {
-    for (int i = 0; i < violated.size(); i++) {
-      if (violated.get(i).outcome().status() == Outcome.Status.UNAVAILABLE) {
-        problem = Unacceptable.unavailable("The rate limiter cannot reach its store.");
-      }
-    }
-    RefusalResponse refusal = new RefusalResponse(request, violated, problem);
+  private Verdict refuse(ServerRequest request, Verdict verdict, @Nullable Unacceptable problem) {
+    RefusalResponse refusal = new RefusalResponse(request, verdict.claims, problem);
     Consumer<Refusal> writer = services.hooks.refusalWriter;
     if (writer != null && !services.hooks.run("refusal writer", writer, refusal)) {
-      refusal = new RefusalResponse(request, violated, problem);
+      refusal = new RefusalResponse(request, verdict.claims, problem);
     }
     // Once the application has run, what it cost stays spent.
     verdict.refuse(refusal, !request.isRedispatch());

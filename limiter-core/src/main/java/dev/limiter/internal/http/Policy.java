@@ -21,6 +21,7 @@ final class Policy {
   final String description;
 
   final StatusItem statusItem;
+  final List<Policy> alone = List.of(this);
   private byte @Nullable [] problemBody;
 
   private Policy(BoundLimit limit, String rule, String name) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a refusal, and writes it. */
@@ -18,7 +19,7 @@ final class RefusalResponse implements Refusal {
   private static final Pattern UNSAFE_IN_HEADER = Pattern.compile("[^ -~]");
 
   private final ServerRequest request;
-  private final List<QuotaHeaders.Item> violated;
+  private final List<Policy> violated;
   private final @Nullable Unacceptable problem;
   private final long retryNanos;
   private int status;
@@ -26,17 +27,33 @@ final class RefusalResponse implements Refusal {
   private byte @Nullable [] body;
   private Map<String, String> headers = Map.of();
 
-  RefusalResponse(
-      ServerRequest request, List<QuotaHeaders.Item> violated, @Nullable Unacceptable problem) {
+  /** {@code problem} is null if the claims' outcomes are the cause. */
+  RefusalResponse(ServerRequest request, @Nullable Claim claims, @Nullable Unacceptable problem) {
+    List<Policy> refusing = List.of();
+    long longestNanos = 1;
+    for (Claim claim = claims; claim != null; claim = claim.next) {
+      for (int i = 0; i < claim.outcomes.size(); i++) {
+        Outcome outcome = claim.outcomes.get(i);
+        if (!outcome.allows()) {
+          refusing = with(refusing, claim.policies[i]);
+          longestNanos = Math.max(longestNanos, outcome.waitNanos());
+        }
+        if (outcome.status() == Outcome.Status.UNAVAILABLE) {
+          problem = Unacceptable.unavailable("The rate limiter cannot reach its store.");
+        }
+      }
+    }
     this.request = request;
-    this.violated = violated;
+    this.violated = refusing;
     this.problem = problem;
     this.status = problem == null ? 429 : problem.status;
-    long longestNanos = violated.isEmpty() ? Outcome.NEVER : 1;
-    for (int i = 0; i < violated.size(); i++) {
-      longestNanos = Math.max(longestNanos, violated.get(i).outcome().waitNanos());
-    }
-    this.retryNanos = longestNanos;
+    this.retryNanos = refusing.isEmpty() ? Outcome.NEVER : longestNanos;
+  }
+
+  private static List<Policy> with(List<Policy> policies, Policy added) {
+    return policies.isEmpty()
+        ? added.alone
+        : Stream.concat(policies.stream(), Stream.of(added)).toList();
   }
 
   @Override
@@ -46,7 +63,7 @@ final class RefusalResponse implements Refusal {
 
   @Override
   public List<String> rules() {
-    return violated.stream().map(item -> item.policy().rule).distinct().toList();
+    return violated.stream().map(policy -> policy.rule).distinct().toList();
   }
 
   @Override
@@ -93,7 +110,9 @@ final class RefusalResponse implements Refusal {
     }
     set.accept("Cache-Control", "no-store");
     set.accept("Content-Type", contentType);
-    headers.forEach(set);
+    if (!headers.isEmpty()) {
+      headers.forEach(set);
+    }
   }
 
   byte[] bodyBytes() {
@@ -104,9 +123,8 @@ final class RefusalResponse implements Refusal {
       return Problems.of(problem);
     }
     return violated.size() == 1 && retryNanos != Outcome.NEVER
-        ? violated.get(0).policy().problemBody()
+        ? violated.get(0).problemBody()
         : Problems.quotaExceeded(
-            violated.stream().map(item -> item.policy().name).toList(),
-            retryNanos != Outcome.NEVER);
+            violated.stream().map(policy -> policy.name).toList(), retryNanos != Outcome.NEVER);
   }
 }

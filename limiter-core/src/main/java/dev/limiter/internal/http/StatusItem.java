@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an item of the RateLimit header, such as {@code "api";r=7;t=9;a=7;w=9}. Drafts 8 to 11
@@ -28,13 +29,31 @@ final class StatusItem {
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, n -> 10 * n).limit(19).toArray();
 
+  private record Spent(long seconds, String item) {}
+
   private final byte[] quotedName;
+
+  /** A flood of refusals repeats a few items, which differ only in their seconds. */
+  private final @Nullable Spent[] spent = new Spent[64];
 
   StatusItem(String name) {
     this.quotedName = ("\"" + name + "\"").getBytes(US_ASCII);
   }
 
   String format(long remaining, long seconds) {
+    if (remaining > 0) {
+      return write(remaining, seconds);
+    }
+    int slot = (int) seconds & (spent.length - 1);
+    Spent known = spent[slot];
+    if (known == null || known.seconds != seconds) {
+      known = new Spent(seconds, write(0, seconds));
+      spent[slot] = known;
+    }
+    return known.item;
+  }
+
+  private String write(long remaining, long seconds) {
     byte[] item = Arrays.copyOf(quotedName, length(remaining, seconds));
     writeParameters(item, quotedName.length, remaining, seconds);
     return ascii(item);

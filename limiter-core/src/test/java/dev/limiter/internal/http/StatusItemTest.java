@@ -15,9 +15,10 @@ class StatusItemTest {
             .limit(17)
             .flatMap(n -> LongStream.of(n - 1, n, n + random.nextLong(9 * n)))
             .toArray();
+    StatusItem item = new StatusItem("a");
     for (long remaining : values) {
       for (long seconds : values) {
-        assertThat(new StatusItem("a").format(remaining, seconds))
+        assertThat(item.format(remaining, seconds))
             .isEqualTo(
                 "\"a\";r=" + remaining + ";t=" + seconds + ";a=" + remaining + ";w=" + seconds);
       }
