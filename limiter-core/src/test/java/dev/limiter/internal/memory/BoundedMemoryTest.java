@@ -10,8 +10,6 @@ import dev.limiter.spi.Counters;
 import dev.limiter.testing.FakeClock;
 import dev.limiter.testing.Racers;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,6 +28,7 @@ class BoundedMemoryTest {
     return store.counters("default", Allowance.of(Limit.parse(limit)), 1).stats();
   }
 
+  /** Fit only for upper bounds, since what earlier tests left may be freed at any time. */
   private static long heapBytes() {
     System.gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
@@ -128,26 +127,21 @@ class BoundedMemoryTest {
     long before = heapBytes();
     RateLimiter limiter = limiter("10/min", 1_000_000);
     IntStream.range(0, 200_000).forEach(i -> limiter.tryAcquire("k" + i));
-    assertThat(heapBytes() - before).isGreaterThan(30_000_000);
+    assertThat(stats("10/min").keysHeld()).isEqualTo(200_000);
     clock.advanceSeconds(180);
     assertThat(heapBytes() - before).isLessThan(6_000_000);
     assertThat(stats("10/min")).isEqualTo(new Counters.Stats(0, 0, 0, 0, 0));
   }
 
   @Test
-  void aLongKeyCostsNoMoreThanAShortOne() {
-    long[] growth = new long[2];
-    List<RateLimiter> held = new ArrayList<>();
-    for (int run = 0; run < 2; run++) {
-      String padding = "x".repeat(run == 0 ? 30 : 16_384);
-      RateLimiter limiter = RateLimiter.builder().limit("1/min").epochNanos(clock).build();
-      held.add(limiter);
-      long before = heapBytes();
-      IntStream.range(0, 20_000).forEach(i -> limiter.tryAcquire(padding + i));
-      growth[run] = heapBytes() - before;
-    }
-    assertThat(growth[1]).isLessThanOrEqualTo(growth[0]);
-    assertThat(held).hasSize(2);
+  void aLongKeyIsCountedButNotKept() {
+    RateLimiter limiter = limiter("1/min", 100_000);
+    String padding = "x".repeat(16_384);
+    long before = heapBytes();
+    IntStream.range(0, 20_000).forEach(i -> limiter.tryAcquire(padding + i));
+    assertThat(heapBytes() - before).isLessThan(20_000 * 250);
+    assertThat(stats("1/min").keysHeld()).isEqualTo(20_000);
+    assertThat(limiter.tryAcquire(padding + 7).allowed()).isFalse();
   }
 
   @ParameterizedTest
