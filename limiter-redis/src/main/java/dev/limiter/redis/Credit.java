@@ -41,7 +41,12 @@ final class Credit {
     }
   }
 
-  private @Nullable Answer view;
+  // The view is copied out of its answer: a long-lived object that points at a new one makes work
+  // for the collector, and its pauses are most of the tail latency.
+  private boolean viewed;
+  private long viewOrder;
+  private long viewUsed;
+  private long viewResetNanos;
   private long viewCredit;
   private long viewAskedNanos;
 
@@ -60,7 +65,9 @@ final class Credit {
   }
 
   private Report add(long permits, long nowNanos) {
-    unsent = unsent == null ? new Report(nowNanos) : unsent;
+    if (unsent == null) {
+      unsent = new Report(nowNanos);
+    }
     unsent.permits += permits;
     unconfirmed += permits;
     return unsent;
@@ -87,7 +94,7 @@ final class Credit {
   }
 
   boolean hasView(Allowance allowance, long nowNanos) {
-    return view != null && nowNanos - viewAskedNanos < allowance.windowNanos();
+    return viewed && nowNanos - viewAskedNanos < allowance.windowNanos();
   }
 
   long viewAskedNanos() {
@@ -95,14 +102,12 @@ final class Credit {
   }
 
   long remaining(Allowance allowance) {
-    return Math.max(
-        0, allowance.capacity() - (view == null ? 0 : view.used()) - unconfirmed - asked);
+    return Math.max(0, allowance.capacity() - (viewed ? viewUsed : 0) - unconfirmed - asked);
   }
 
   /** Returns when {@link #remaining} next grows, as far as the view can tell. */
   long resetNanos(Allowance allowance, long nowNanos) {
-    long leftNanos =
-        view == null || !view.fits() ? 0 : view.waitNanos() - (nowNanos - viewAskedNanos);
+    long leftNanos = viewed ? viewResetNanos - (nowNanos - viewAskedNanos) : 0;
     return leftNanos > 0 ? leftNanos : allowance.windowNanos();
   }
 
@@ -122,8 +127,11 @@ final class Credit {
   /** A reply older than the view confirms its permits, but does not replace the view. */
   void land(Flight flight, Answer answer) {
     settle(flight);
-    if (view == null || answer.order() > view.order()) {
-      view = answer;
+    if (!viewed || answer.order() > viewOrder) {
+      viewed = true;
+      viewOrder = answer.order();
+      viewUsed = answer.used();
+      viewResetNanos = answer.fits() ? answer.waitNanos() : 0;
       viewCredit = flight.credit;
       viewAskedNanos = flight.sentNanos;
     }
@@ -132,7 +140,7 @@ final class Credit {
   /** A report whose fate is unknown is not sent again. */
   void crash(Flight flight, boolean mayHaveRun) {
     settle(flight);
-    view = null;
+    viewed = false;
     if (flight.report != null && !mayHaveRun) {
       add(flight.report.permits, flight.report.openedNanos);
     }

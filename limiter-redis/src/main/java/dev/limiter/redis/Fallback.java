@@ -129,7 +129,7 @@ final class Fallback {
         state.outageReport = null;
       }
       state.owes = true;
-      state.allowance = charge.allowance();
+      state.noteAllowance(charge.allowance());
       return record(state.owner.shadow.owed, state, charge);
     }
   }

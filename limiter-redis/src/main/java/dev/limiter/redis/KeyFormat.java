@@ -12,12 +12,15 @@ final class KeyFormat {
   private static final int VERSION = 1;
 
   /**
-   * A key in Redis.
+   * A key in Redis. It is held in parts, because only the tag differs from one client to the next.
    *
-   * @param name the whole key
    * @param tag the part that picks its slot in a Cluster
    */
-  record Key(String name, String tag) {}
+  record Key(String start, String tag, String suffix) {
+    String name() {
+      return start + "{" + tag + "}:" + suffix;
+    }
+  }
 
   private final String start;
 
@@ -36,15 +39,11 @@ final class KeyFormat {
 
   /** The client's fingerprint is the tag, so that all limits on one client share a slot. */
   Key counter(String clientKey, String suffix) {
-    return tagged(Fingerprint.of(clientKey).toString(), suffix);
+    return new Key(start, Fingerprint.of(clientKey).toString(), suffix);
   }
 
   /** Returns the set of nodes. The fleet's is tagged "nodes"; other tags serve to test a shard. */
   Key nodes(String tag) {
-    return tagged(tag, "heartbeats");
-  }
-
-  private Key tagged(String tag, String suffix) {
-    return new Key(start + "{" + tag + "}:" + suffix, tag);
+    return new Key(start, tag, "heartbeats");
   }
 }

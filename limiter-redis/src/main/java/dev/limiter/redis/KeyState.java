@@ -25,9 +25,22 @@ final class KeyState {
   /** How many of that report's permits have not been taken back. */
   long outagePermits;
 
+  /** Counts look-ups, and says when the cache last heard of one. Races on these are harmless. */
+  byte lookUps;
+
+  int touchedSeconds;
+
   KeyState(RedisCounters owner, KeyFormat.Key key, Allowance allowance) {
     this.owner = owner;
     this.key = key;
     this.allowance = allowance;
+  }
+
+  /** Writing even the same reference would give the collector a card to scan. */
+  @SuppressWarnings("ReferenceEquality")
+  void noteAllowance(Allowance latest) {
+    if (allowance != latest) {
+      allowance = latest;
+    }
   }
 }

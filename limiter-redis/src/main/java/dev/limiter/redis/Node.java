@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One member of a fleet. It decides by itself when it may, and asks Redis when it must. */
 @SuppressWarnings("FutureReturnValueIgnored") // What Redis misses in an outage is let go.
 final class Node {
-  final Membership membership;
-
+  private final Membership membership;
   private final Backend backend;
   private final KeyFormat keys;
   private final LongSupplier clock;
@@ -84,7 +83,7 @@ final class Node {
   private static KeyState[] states(List<Charge> charges) {
     KeyState[] states = new KeyState[charges.size()];
     for (int i = 0; i < states.length; i++) {
-      states[i] = ((RedisCounters) charges.get(i).counters()).state(charges.get(i).key());
+      states[i] = ((RedisCounters) charges.get(i).counters()).states.get(charges.get(i).key());
     }
     return states;
   }
@@ -163,7 +162,7 @@ final class Node {
       return null;
     }
     synchronized (state) {
-      state.allowance = charge.allowance();
+      state.noteAllowance(charge.allowance());
       return membership.isUnbrokenSince(state.credit.viewAskedNanos())
           ? state.credit.tryTake(charge.allowance(), charge.cost(), credit, nowNanos)
           : null;
@@ -317,7 +316,7 @@ final class Node {
   /** Lines up what Redis missed while it was down. */
   void recover() {
     for (RedisCounters counters : tables.values()) {
-      for (KeyState state : counters.states()) {
+      for (KeyState state : counters.states.all()) {
         synchronized (state) {
           if (state.owes || state.credit.hasUnsent()) {
             counters.reporter.schedule(state);

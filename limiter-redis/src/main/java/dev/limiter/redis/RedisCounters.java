@@ -1,15 +1,10 @@
 package dev.limiter.redis;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.limiter.internal.Fingerprint;
 import dev.limiter.internal.Timer;
 import dev.limiter.spi.Allowance;
 import dev.limiter.spi.Charge;
 import dev.limiter.spi.Counters;
 import dev.limiter.spi.Outcome;
-import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -18,12 +13,10 @@ final class RedisCounters implements Counters {
   final String name;
   final Fallback.Shadow shadow;
   final Reporter reporter;
+  final KeyStates states;
 
   private final Node node;
   private final Allowance shape;
-  private final KeyFormat keys;
-  private final String suffix;
-  private final Cache<Object, KeyState> states;
   private final LongAdder fallbackDecisions = new LongAdder();
   private final LongAdder storeWaits = new LongAdder();
   private final LongAdder storeWaitNanos = new LongAdder();
@@ -37,30 +30,17 @@ final class RedisCounters implements Counters {
       Fallback.Shadow shadow,
       Timer timer) {
     this.node = node;
-    this.keys = keys;
     this.name = name;
     this.shape = shape;
     this.shadow = shadow;
-    this.suffix = KeyFormat.suffix(name, shape);
+    String suffix = KeyFormat.suffix(name, shape);
     this.reporter = new Reporter(node::report, timer, shape.windowNanos());
     this.states =
-        Caffeine.newBuilder()
-            .maximumSize(maxKeys)
-            // Long enough for a state's permits to be reported, even after an outage.
-            .expireAfterAccess(Duration.ofNanos(shape.retentionNanos()).plusSeconds(5))
-            .ticker(timer::nanoTime)
-            .executor(Runnable::run)
-            .scheduler((executor, task, delay, unit) -> timer.schedule(task, unit.toNanos(delay)))
-            .build();
-  }
-
-  KeyState state(String key) {
-    return states.get(
-        Fingerprint.compact(key), id -> new KeyState(this, keys.counter(key, suffix), shape));
-  }
-
-  Collection<KeyState> states() {
-    return states.asMap().values();
+        new KeyStates(
+            key -> new KeyState(this, keys.counter(key, suffix), shape),
+            shape.retentionNanos(),
+            maxKeys,
+            timer);
   }
 
   @Override
@@ -78,12 +58,12 @@ final class RedisCounters implements Counters {
 
   @Override
   public void raiseUsage(String key, Allowance allowance, long used) {
-    node.raiseUsage(state(key), allowance, used);
+    node.raiseUsage(states.get(key), allowance, used);
   }
 
   @Override
   public void reset(String key) {
-    node.reset(state(key), shape);
+    node.reset(states.get(key), shape);
   }
 
   void countFallback() {
@@ -98,8 +78,7 @@ final class RedisCounters implements Counters {
   /** Evicting a state loses no count: Redis has it. */
   @Override
   public Stats stats() {
-    states.cleanUp();
     return new Stats(
-        states.estimatedSize(), 0, fallbackDecisions.sum(), storeWaits.sum(), storeWaitNanos.sum());
+        states.size(), 0, fallbackDecisions.sum(), storeWaits.sum(), storeWaitNanos.sum());
   }
 }

@@ -44,7 +44,7 @@ final class RememberedRefusals {
 
   /** Takes Redis's answer to a charge. */
   void learn(Outcome outcome, int askedInGeneration, long askedNanos, long nowNanos) {
-    if (outcome.issuer() != null) {
+    if (outcome.issuer() != null && !memories.isEmpty()) {
       memories = List.of(); // Permits were taken, so the remembered waits may be too short.
     } else if (!outcome.allows() && askedInGeneration == generation) {
       List<Memory> kept = new ArrayList<>(List.of(new Memory(outcome, askedNanos, nowNanos)));
