@@ -29,6 +29,12 @@ final class Batcher {
   /** Keeps one call to about a fifth of a millisecond of Redis's time. */
   static final int MAX_BATCH = 32;
 
+  /**
+   * Waiting for each reply would leave Redis idle while it travels. So a call may follow others,
+   * but the further behind Redis is, the fuller the call must be.
+   */
+  private static final int GATHER_PER_CALL_IN_FLIGHT = 3;
+
   private static final int MAX_CALLS_IN_FLIGHT = 64;
   private static final int MAX_QUEUED = 100_000;
 
@@ -87,10 +93,8 @@ final class Batcher {
     if (sending && !isSender) {
       return List.of();
     }
-    sending =
-        inFlight.isEmpty()
-            ? !queued.isEmpty()
-            : queued.size() >= MAX_BATCH && inFlight.size() < MAX_CALLS_IN_FLIGHT;
+    int worthACall = Math.min(MAX_BATCH, 1 + GATHER_PER_CALL_IN_FLIGHT * inFlight.size());
+    sending = queued.size() >= worthACall && inFlight.size() < MAX_CALLS_IN_FLIGHT;
     if (!sending) {
       return List.of();
     }
