@@ -23,6 +23,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.limiter</groupId>
+      <artifactId>limiter-jetty</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.glassfish.jersey.inject</groupId>
       <artifactId>jersey-hk2</artifactId>
       <version>${jersey.version}</version>

@@ -62,6 +62,14 @@ class Host {
     return null;
   }
 
+  /** Returns an attribute of the server's own request, where properties do not show it. */
+  @Nullable Object serverAttribute(String name) {
+    return null;
+  }
+
+  /** Removes a header that the server's response has, where the runtime would add to it. */
+  void removeServerHeader(String name) {}
+
   /** Returns what {@link ServerRequest#serverThreads} does, during a request. */
   int serverThreads() {
     return Integer.MAX_VALUE;

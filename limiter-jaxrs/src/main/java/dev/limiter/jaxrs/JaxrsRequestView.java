@@ -115,7 +115,8 @@ class JaxrsRequestView implements ServerRequest {
   /** In a servlet container, a request's properties are the servlet request's attributes. */
   @Override
   public @Nullable Object attribute(String name) {
-    return context.getProperty(name);
+    Object value = context.getProperty(name);
+    return value != null ? value : host.serverAttribute(name);
   }
 
   @Override

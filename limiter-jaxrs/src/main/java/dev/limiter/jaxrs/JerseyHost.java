@@ -24,6 +24,7 @@ final class JerseyHost extends Host {
   private final @Nullable Object servletContext;
   private @Nullable MethodHandle address;
   private @Nullable MethodHandle workerPool;
+  private @Nullable JerseyOnJetty onJetty;
   private volatile int serverThreads;
 
   JerseyHost(FeatureContext context) {
@@ -55,6 +56,9 @@ final class JerseyHost extends Host {
       address =
           MethodHandles.filterReturnValue(
               then(getInstance.bindTo(jetty), jetty), method(jetty, "getRemoteAddr", jetty));
+      onJetty =
+          new JerseyOnJetty(
+              getInstance, jetty, classes.require("org.eclipse.jetty.server.Response"));
     }
   }
 
@@ -86,6 +90,18 @@ final class JerseyHost extends Host {
   @Override
   @Nullable String peerAddress() {
     return address == null ? null : (String) call(address);
+  }
+
+  @Override
+  @Nullable Object serverAttribute(String name) {
+    return onJetty == null ? null : onJetty.attribute(name);
+  }
+
+  @Override
+  void removeServerHeader(String name) {
+    if (onJetty != null) {
+      onJetty.removeHeader(name);
+    }
   }
 
   /** Grizzly has two threads a core by default, which is far below the default cap on waiters. */

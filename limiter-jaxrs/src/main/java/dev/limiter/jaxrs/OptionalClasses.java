@@ -48,10 +48,23 @@ final class OptionalClasses {
   static @Nullable Object call(MethodHandle handle) {
     try {
       return handle.invoke();
-    } catch (RuntimeException | Error e) {
-      throw e;
     } catch (Throwable e) {
-      throw new IllegalStateException(e);
+      throw unchecked(e);
     }
+  }
+
+  static @Nullable Object call(MethodHandle handle, String argument) {
+    try {
+      return handle.invoke(argument);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  private static RuntimeException unchecked(Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    return failure instanceof RuntimeException e ? e : new IllegalStateException(failure);
   }
 }

@@ -29,7 +29,11 @@ class ResponseFilter implements ContainerResponseFilter {
         context.getProperty(RequestFilter.VERDICT) instanceof Verdict earlier
             ? earlier
             : checkLate(context, response);
-    verdict.writeHeaders(response.getHeaders()::putSingle);
+    verdict.writeHeaders(
+        (name, value) -> {
+          deployment.host.removeServerHeader(name);
+          response.getHeaders().putSingle(name, value);
+        });
     verdict.complete(response.getStatus());
   }
 

@@ -11,6 +11,7 @@ import dev.limiter.contract.RunningServer;
 import dev.limiter.http.HttpLimiter;
 import dev.limiter.jaxrs.RateLimitFeature;
 import dev.limiter.jaxrs.RateLimited;
+import dev.limiter.jetty.RateLimitHandler;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.client.Client;
@@ -31,6 +32,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import javax.management.ObjectName;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 import org.glassfish.grizzly.http.server.NetworkListener;
 import org.glassfish.jersey.grizzly2.httpserver.GrizzlyHttpServerFactory;
@@ -64,8 +66,12 @@ class JerseyServersTest {
   }
 
   private static RunningServer jetty(Application application) throws Exception {
+    return jetty(ContainerFactory.createContainer(JettyHttpContainer.class, application));
+  }
+
+  private static RunningServer jetty(Handler handler) throws Exception {
     Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-    server.setHandler(ContainerFactory.createContainer(JettyHttpContainer.class, application));
+    server.setHandler(handler);
     server.start();
     return new RunningServer(server.getURI().getPort(), server::stop);
   }
@@ -94,6 +100,24 @@ class JerseyServersTest {
           .isEqualTo(200);
       assertThat(server.post("/reports/mine?k=a", "").statuses(2)).containsExactly(405, 429);
       assertThat(server.post("/reports/mine?k=b", "").status()).isEqualTo(405);
+    }
+  }
+
+  @Test
+  void aHandlerAndTheFeatureOnJettyChargeARuleOnce() throws Exception {
+    try (HttpLimiter limiter = HttpLimiter.builder().set("limit", "4/hour").build()) {
+      RateLimitHandler handler = new RateLimitHandler(limiter);
+      App app = new App(Keyed.class, new RateLimitFeature(limiter));
+      handler.setHandler(ContainerFactory.createContainer(JettyHttpContainer.class, app));
+      try (RunningServer server = jetty(handler)) {
+        Call keyed = server.get("/keyed").header("X-Api-Key", "a");
+        assertThat(keyed.send().headers("RateLimit"))
+            .singleElement()
+            .asString()
+            .contains(";r=3;", ";r=0;");
+        assertThat(keyed.statuses(3)).as("the rule is refunded").containsExactly(429, 429, 429);
+        assertThat(server.get("/missing").statuses(4)).containsExactly(404, 404, 404, 429);
+      }
     }
   }
 
