@@ -160,6 +160,11 @@ final class InMemorySuites {
             "1,000 plans",
             "IPv6 behind three proxies",
             "a global limit too",
+            "two limits on one key",
+            "a key in a long query",
+            "a rule for POST",
+            "every charge refunded",
+            "a dry run",
             "an encoded path",
             "wait set")) {
       filter.row(

@@ -36,6 +36,14 @@ final class Jmh {
 
   private Jmh() {}
 
+  /** The more code a case runs, the longer the JIT takes to finish with it. */
+  private static int warmUpIterations(Class<?> benchmark) {
+    if (benchmark == CoreBenchmark.class) {
+      return 3;
+    }
+    return benchmark == AdapterBenchmark.class ? 10 : 5;
+  }
+
   /** Parameters are names and values in turn. */
   static Score run(Class<?> benchmark, int threads, Object... parameters) {
     ChainedOptionsBuilder options =
@@ -44,7 +52,7 @@ final class Jmh {
             .threads(threads)
             .forks(FORKS)
             .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages")
-            .warmupIterations(3)
+            .warmupIterations(warmUpIterations(benchmark))
             .warmupTime(TimeValue.milliseconds(500))
             .measurementIterations(5)
             .measurementTime(TimeValue.milliseconds(200))

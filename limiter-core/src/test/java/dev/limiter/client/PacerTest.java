@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.limiter.Limit;
 import dev.limiter.internal.memory.MemoryStore;
 import dev.limiter.testing.FakeClock;
 import java.time.Duration;
@@ -49,6 +50,15 @@ class PacerTest {
 
   private static Duration refusal(Pacer pacer) {
     return catchThrowableOfType(WaitTooLongException.class, () -> pacer.acquire("a")).retryAfter();
+  }
+
+  @Test
+  void takesLimitsAsObjectsButNotNone() throws InterruptedException {
+    Pacer pacer = Pacer.of(Limit.parse("100/s"), Limit.parse("1/day"));
+    pacer.acquire("a");
+    pacer.observe("a", 200, Map.of());
+    assertThat(refusal(pacer)).isGreaterThan(Duration.ofHours(23));
+    assertThatThrownBy(Pacer::of).hasMessageContaining("No limit was given");
   }
 
   @Test

@@ -25,9 +25,7 @@ final class KeyState {
   /** How many of that report's permits have not been taken back. */
   long outagePermits;
 
-  /** Counts look-ups, and says when the cache last heard of one. Races on these are harmless. */
-  byte lookUps;
-
+  /** When the cache last heard of a look-up. It needs no monitor: a race only repeats the news. */
   int touchedSeconds;
 
   KeyState(RedisCounters owner, KeyFormat.Key key, Allowance allowance) {

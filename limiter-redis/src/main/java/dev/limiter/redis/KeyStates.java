@@ -15,11 +15,13 @@ import java.util.function.Function;
  * The states of the keys that this node has seen lately, within a bound.
  *
  * <p>Each access that Caffeine hears of relinks its lists, which the collector must then scan. So
- * it hears of only enough to keep a key that is in use, and to prefer it to one-off keys.
+ * while there is room to spare, it hears of only enough to keep a key from expiring. Nearer the
+ * bound it hears of all, because it must evict idle states, not those with permits yet to report.
  */
 final class KeyStates {
   private final Function<String, KeyState> create;
   private final Timer timer;
+  private final long crowdedKeys;
   private final long touchEverySeconds;
   private final Cache<Object, KeyState> cache;
   private final Policy<Object, KeyState> policy;
@@ -27,6 +29,7 @@ final class KeyStates {
   KeyStates(Function<String, KeyState> create, long retentionNanos, long maxKeys, Timer timer) {
     this.create = create;
     this.timer = timer;
+    this.crowdedKeys = maxKeys / 2;
     this.touchEverySeconds = Math.max(1, NANOSECONDS.toSeconds(retentionNanos / 4));
     this.cache =
         Caffeine.newBuilder()
@@ -45,7 +48,7 @@ final class KeyStates {
     int nowSeconds = (int) NANOSECONDS.toSeconds(timer.nanoTime());
     KeyState state = policy.getIfPresentQuietly(id);
     if (state == null
-        || (state.lookUps++ & 15) == 0
+        || cache.estimatedSize() >= crowdedKeys
         || nowSeconds - state.touchedSeconds >= touchEverySeconds) {
       state = cache.get(id, unused -> create.apply(key));
       state.touchedSeconds = nowSeconds;
