@@ -36,6 +36,9 @@ abstract class Counter {
   /** When the cache may drop this counter. Ticks keep a sliding window within 64 bytes. */
   private volatile int leaseEndTicks;
 
+  /** Whether it has moved to the cache of spared counters, where it must not be charged. */
+  volatile boolean spared;
+
   /** Whether over half the quota was in use at the last decision. */
   boolean heavy;
 
@@ -89,9 +92,9 @@ abstract class Counter {
     leaseEndTicks = (int) ((nowNanos + Math.min(nanos, LONGEST_LEASE_NANOS)) >> TICK_BITS) + 1;
   }
 
-  /** Returns whether the counter has left the cache. It needs no lock. */
-  final boolean isRetired() {
-    return ((int) STATE.getOpaque(this) & RETIRED) != 0;
+  /** Returns whether the counter has left the main cache. It needs no lock. */
+  final boolean isEvicted() {
+    return spared || ((int) STATE.getOpaque(this) & RETIRED) != 0;
   }
 
   final int takeChores() {

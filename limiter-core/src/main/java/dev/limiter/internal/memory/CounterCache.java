@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps counters for as long as they count, within a bound.
  *
- * <p>A look-up is a plain map read. Each counter holds a lease that outlasts its permits, and
- * Caffeine hears of it only when the lease is renewed, about twice a window.
+ * <p>A look-up is a read of {@link Shortcuts}, or else a plain map read. Each counter holds a lease
+ * that outlasts its permits, and Caffeine hears of it only when the lease is renewed, about twice a
+ * window.
  *
  * <p>A forgotten counter is a fresh quota. So when a flood of keys pushes out a counter that has
  * used over half its quota, it moves to a second cache, which one-off keys cannot fill. Counters
@@ -125,7 +126,9 @@ final class CounterCache {
             id,
             (unused, present) -> {
               Counter counter = present != null ? present : spared.asMap().remove(id);
-              if (counter == null && createFor != null) {
+              if (counter != null) {
+                counter.spared = false;
+              } else if (createFor != null) {
                 counter = Counter.create(shape.kind());
                 counter.key = id instanceof String key ? key : null;
                 if (counter.key == null) {
@@ -193,7 +196,9 @@ final class CounterCache {
     boolean deserving =
         counter.heavy && (counter.decisions > 1 || spared.estimatedSize() < maxKeys / 2);
     if (leased && (deserving || cause == RemovalCause.EXPIRED)) {
+      counter.spared = true;
       counter.unlock();
+      shortcuts.drop(counter);
       spared.put(id, counter);
     } else {
       retire(counter);

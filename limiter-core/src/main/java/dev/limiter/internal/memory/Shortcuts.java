@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * with many keys each is a miss in the processor's cache.
  *
  * <p>It is only a hint, with one slot for each hash and no lock. A write that is lost or stale
- * costs a look-up in Caffeine, because a counter knows its own key and whether it has retired.
+ * costs a look-up in Caffeine, because a counter knows its own key and whether it was evicted.
  */
 final class Shortcuts {
   private static final int SLOT_BITS = 17;
@@ -28,7 +28,7 @@ final class Shortcuts {
   @Nullable Counter find(String key) {
     @Nullable Counter[] table = slots;
     Counter counter = table[slot(key, table)];
-    if (counter == null || counter.isRetired()) {
+    if (counter == null || counter.isEvicted()) {
       return null;
     }
     String held = counter.key;
@@ -51,7 +51,7 @@ final class Shortcuts {
     table[slot(key, table)] = counter;
   }
 
-  /** Lets go of a retired counter. */
+  /** Lets go of an evicted counter. */
   void drop(Counter counter) {
     @Nullable Counter[] table = slots;
     String key = counter.key;

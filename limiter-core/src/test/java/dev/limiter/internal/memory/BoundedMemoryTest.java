@@ -54,6 +54,21 @@ class BoundedMemoryTest {
   }
 
   @Test
+  void aSparedKeyThatReturnsJustAfterItExpiredKeepsItsNewCharge() {
+    for (int returning = 0; returning < 150; returning++) {
+      // This clock does not drive the store's sweeps, so expired counters linger.
+      RateLimiter limiter =
+          RateLimiter.builder().limit("10/min").maxKeys(100).epochNanos(clock).build();
+      for (int i = 0; i < 150 * 300; i++) {
+        limiter.tryAcquire("k" + i / 300, 6);
+      }
+      clock.advanceSeconds(100);
+      assertThat(limiter.tryAcquire("k" + returning, 10).allowed()).isTrue();
+      assertThat(limiter.tryAcquire("k" + returning).allowed()).isFalse();
+    }
+  }
+
+  @Test
   void aKeyThatArrivesDuringAFloodIsSoonLimited() {
     RateLimiter limiter = limiter("10/min", 1000);
     int admitted = 0;

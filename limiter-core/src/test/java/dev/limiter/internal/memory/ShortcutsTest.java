@@ -34,6 +34,12 @@ class ShortcutsTest {
   }
 
   @Test
+  void aSparedCounterIsNotFoundEvenIfItsSlotWasNotCleared() {
+    offered("a").spared = true;
+    assertThat(shortcuts.find("a")).isNull();
+  }
+
+  @Test
   void growsUntilMostBusyKeysHaveASlot() {
     List<Counter> counters = IntStream.range(0, 1000).mapToObj(i -> offered("k" + i)).toList();
     for (int round = 0; round < 10; round++) {
