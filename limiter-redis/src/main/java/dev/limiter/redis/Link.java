@@ -25,7 +25,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,7 +59,6 @@ final class Link implements Backend, AutoCloseable {
   /** Connecting blocks, so it has a thread of its own, which lives only during an outage. */
   private final ThreadTimer reconnects = new ThreadTimer();
 
-  private final AtomicLong requests = new AtomicLong();
   private volatile @Nullable Session session;
   private volatile boolean closed;
   private @Nullable Membership membership;
@@ -234,7 +232,6 @@ final class Link implements Backend, AutoCloseable {
 
   @Override
   public void enqueue(Request request) {
-    request.order = requests.incrementAndGet();
     Session current = session;
     if (current == null) {
       request.answers.completeExceptionally(new Request.Failure(false));

@@ -67,8 +67,6 @@ final class Request {
   /** Set on the way to Redis. */
   long submittedNanos;
 
-  long order;
-
   Request(Verb verb, List<Step> steps) {
     this.verb = verb;
     this.steps = steps;

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,9 @@ final class Script {
   private final byte[] source;
   private final byte[] digest;
   private final @Nullable LongSupplier testClock;
+
+  /** Replies come in the order Redis ran the calls, even if a resend put one behind another. */
+  private final AtomicLong answered = new AtomicLong();
 
   Script(@Nullable LongSupplier testClock) {
     try (InputStream lua = requireNonNull(Script.class.getResourceAsStream("limiter.lua"))) {
@@ -106,12 +110,13 @@ final class Script {
     };
   }
 
-  private static List<List<Answer>> answers(List<Request> batch, ByteBuffer reply) {
+  private List<List<Answer>> answers(List<Request> batch, ByteBuffer reply) {
     if (reply.remaining() < ANSWER_BYTES) {
       throw new IllegalStateException("the connection broke during a call");
     }
     List<List<Answer>> all = new ArrayList<>(batch.size());
     for (Request request : batch) {
+      long order = answered.incrementAndGet();
       Answer[] answers = new Answer[request.steps.size()];
       for (int i = 0; i < answers.length; i++) {
         boolean fits = reply.get() != 0;
@@ -120,12 +125,7 @@ final class Script {
         long waitNanos = waitMicros < 0 ? Outcome.NEVER : waitMicros * 1000;
         answers[i] =
             new Answer(
-                fits,
-                used,
-                waitNanos,
-                (long) reply.getDouble(),
-                (long) reply.getDouble(),
-                request.order);
+                fits, used, waitNanos, (long) reply.getDouble(), (long) reply.getDouble(), order);
       }
       all.add(Arrays.asList(answers));
     }

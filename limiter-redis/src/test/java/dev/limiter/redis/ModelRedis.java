@@ -21,6 +21,7 @@ final class ModelRedis {
   private final FakeClock clock;
   private final MemoryStore memory;
   private final Map<Long, Long> lapseNanosByNode = new HashMap<>();
+  private long runs;
 
   ModelRedis(FakeClock clock) {
     this.clock = clock;
@@ -28,6 +29,7 @@ final class ModelRedis {
   }
 
   List<Answer> run(Request request) {
+    runs++;
     if (request.verb == Verb.JOIN || request.verb == Verb.LEAVE) {
       return List.of(heartbeat(request.verb, request.steps.get(0)));
     }
@@ -62,7 +64,7 @@ final class ModelRedis {
               waitNanos,
               outcome.receipt() / 1000,
               reportReceipts.get(i),
-              request.order));
+              runs));
     }
     return answers;
   }

@@ -59,7 +59,6 @@ final class SimulatedFleet {
     private final List<BoundLimit> bound;
     private final Membership membership;
     private long lastArrivalNanos = clock.getAsLong();
-    private long sent;
     private boolean up = true;
 
     Member() {
@@ -130,7 +129,6 @@ final class SimulatedFleet {
         return;
       }
       calls += request.verb == Request.Verb.JOIN ? 0 : 1;
-      request.order = ++sent;
       lastArrivalNanos = Math.max(lastArrivalNanos, clock.getAsLong() + delayNanos());
       clock.after(
           lastArrivalNanos - clock.getAsLong(),
