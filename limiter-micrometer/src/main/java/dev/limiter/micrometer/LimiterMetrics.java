@@ -8,6 +8,7 @@ import dev.limiter.internal.http.Engine;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -16,7 +17,8 @@ import java.util.function.ToLongFunction;
 
 /**
  * Binds each rule's {@link RuleStats} to meters named {@code limiter.*}. They are tagged by rule
- * and never by key, so their number is bounded. Rules that appear later are bound as they do.
+ * and never by key, so their number is bounded. Rules that appear later are bound as they do, and
+ * closing the limiter removes its meters.
  */
 public final class LimiterMetrics implements MeterBinder {
   private final Engine engine;
@@ -35,10 +37,12 @@ public final class LimiterMetrics implements MeterBinder {
   @Override
   public void bindTo(MeterRegistry registry) {
     engine.watchStats(
-        (rule, stats) -> new RuleMeters(registry, commonTags.and("rule", rule), stats).register());
+        (rule, stats) ->
+            new RuleMeters(engine, registry, commonTags.and("rule", rule), stats).register());
   }
 
-  private record RuleMeters(MeterRegistry registry, Tags tags, Supplier<RuleStats> stats) {
+  private record RuleMeters(
+      Engine engine, MeterRegistry registry, Tags tags, Supplier<RuleStats> stats) {
     void register() {
       requests("admitted", RuleStats::admitted);
       requests("refused", RuleStats::refused);
@@ -54,21 +58,22 @@ public final class LimiterMetrics implements MeterBinder {
           "Decisions made by on-store-failure",
           tags,
           RuleStats::fallbackDecisions);
-      Gauge.builder("limiter.keys", () -> stats.get().keysHeld())
-          .description("Keys in memory")
-          .tags(tags)
-          .register(registry);
-      // A meter holds its subject weakly, so the registry stands in, and the function holds the
-      // rule.
-      FunctionTimer.builder(
-              "limiter.store.latency",
-              registry,
-              unused -> stats.get().storeWaits(),
-              unused -> (double) stats.get().storeWaitNanos(),
-              NANOSECONDS)
-          .description("Decisions that waited for Redis")
-          .tags(tags)
-          .register(registry);
+      keepUntilClosed(
+          Gauge.builder("limiter.keys", () -> stats.get().keysHeld())
+              .description("Keys in memory")
+              .tags(tags)
+              .register(registry));
+      // A meter holds its subject weakly, so the registry stands in for the rule.
+      keepUntilClosed(
+          FunctionTimer.builder(
+                  "limiter.store.latency",
+                  registry,
+                  unused -> stats.get().storeWaits(),
+                  unused -> (double) stats.get().storeWaitNanos(),
+                  NANOSECONDS)
+              .description("Decisions that waited for Redis")
+              .tags(tags)
+              .register(registry));
     }
 
     private void requests(String outcome, ToLongFunction<RuleStats> figure) {
@@ -77,10 +82,17 @@ public final class LimiterMetrics implements MeterBinder {
 
     private void counter(
         String name, String description, Tags all, ToLongFunction<RuleStats> figure) {
-      FunctionCounter.builder(name, registry, unused -> (double) figure.applyAsLong(stats.get()))
-          .description(description)
-          .tags(all)
-          .register(registry);
+      keepUntilClosed(
+          FunctionCounter.builder(
+                  name, registry, unused -> (double) figure.applyAsLong(stats.get()))
+              .description(description)
+              .tags(all)
+              .register(registry));
+    }
+
+    /** A meter left behind would keep its name from the limiter that replaces this one. */
+    private void keepUntilClosed(Meter meter) {
+      engine.whenClosed(() -> registry.remove(meter));
     }
   }
 }

@@ -43,6 +43,18 @@ class LimiterMetricsTest {
   }
 
   @Test
+  void aLimiterThatReplacesAClosedOneTakesOverItsMeters() {
+    new LimiterMetrics(limiter).bindTo(registry);
+    limiter.close();
+    assertThat(registry.getMeters()).isEmpty();
+    try (HttpLimiter next = HttpLimiter.builder().set("rule.api.limit", "2/h").build()) {
+      new LimiterMetrics(next).bindTo(registry);
+      Engine.of(next).check(FakeRequest.get("/"), Endpoint.NONE);
+      assertThat(requests("api", "admitted")).isEqualTo(1);
+    }
+  }
+
+  @Test
   void aRuleThatAppearsLaterIsBoundToo() {
     new LimiterMetrics(limiter, "application", "shop").bindTo(registry);
     Engine.of(limiter)

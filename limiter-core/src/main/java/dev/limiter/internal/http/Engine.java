@@ -29,6 +29,7 @@ public final class Engine implements AutoCloseable {
       Fields.handle(HttpLimiter.class, "engine", Engine.class);
 
   private final ThreadTimer ownTimer = new ThreadTimer();
+  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private final Stores.Opened store;
   private final LiveRules rules;
   private final WaitingRoom waitingRoom;
@@ -88,6 +89,12 @@ public final class Engine implements AutoCloseable {
    */
   public void watchStats(BiConsumer<String, Supplier<RuleStats>> watcher) {
     rules.watch(watcher);
+  }
+
+  /** Runs a task when the limiter closes, or at once if it has. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing goes on whatever the task does.
+  public void whenClosed(Runnable task) {
+    closed.thenRun(task);
   }
 
   /** Returns what JMX shows: the rules, the most refused keys, {@code peek} and {@code reset}. */
@@ -160,6 +167,7 @@ public final class Engine implements AutoCloseable {
   /** Refuses waiting requests, stops the timer, leaves JMX, and closes a store that it opened. */
   @Override
   public void close() {
+    closed.complete(true);
     management.unregister();
     waitingRoom.close();
     release(store, ownTimer);
