@@ -216,6 +216,7 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal:*.internal.*:*.provider</excludePackageNames>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <locale>en</locale>
@@ -266,6 +267,7 @@
                   <exclude>dev.limiter.internal</exclude>
                   <exclude>dev.limiter.spi</exclude>
                   <exclude>dev.limiter.redis.provider</exclude>
+                  <exclude>dev.limiter.http.RuleStats#RuleStats(long,long,long,long,long,long,long,long,long)</exclude>
                   <exclude>dev.limiter.jaxrs.RateLimitFeature$Discovered</exclude>
                 </excludes>
               </parameter>

@@ -1,7 +1,8 @@
 package dev.limiter.http;
 
 /**
- * What one rule has done on this node since start-up. All but {@code keysHeld} only grow.
+ * What one rule has done on this node since start-up. All but {@code keysHeld} only grow. A release
+ * may add figures, so the constructor is not promised.
  *
  * @param admitted requests that it counted and let through
  * @param refused requests that it refused
