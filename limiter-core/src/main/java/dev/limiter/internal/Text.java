@@ -76,11 +76,17 @@ public final class Text {
     return quoted.append(text.length() > MAX_QUOTED_CHARS ? "...\"" : "\"").toString();
   }
 
-  /** Returns the end of a message that names the known word nearest to {@code typed}. */
+  /**
+   * Returns the end of a message that names the known word nearest to {@code typed}, if any is
+   * near.
+   */
   public static String suggestion(String typed, Collection<String> known) {
     String word = squash(typed.substring(0, Math.min(typed.length(), MAX_QUOTED_CHARS)));
     return known.stream()
         .min(Comparator.comparingInt(candidate -> editDistance(word, squash(candidate))))
+        .filter(
+            nearest ->
+                2 * editDistance(word, squash(nearest)) <= word.length() + squash(nearest).length())
         .map(nearest -> "; did you mean " + quote(nearest) + "?")
         .orElse("");
   }

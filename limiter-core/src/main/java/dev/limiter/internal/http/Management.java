@@ -77,7 +77,13 @@ final class Management implements HttpLimiterMXBean {
   public Map<String, String> getRules() {
     Map<String, String> described = byQuota(quota -> quota.description);
     rules.book().rules.forEach((name, rule) -> described.put(name, rule.description));
+    services.hooks.keyFunctions.keySet().forEach(name -> append(described, name, "key function"));
+    services.hooks.planFunctions.keySet().forEach(name -> append(described, name, "plan function"));
     return described;
+  }
+
+  private static void append(Map<String, String> described, String rule, String note) {
+    described.computeIfPresent(rule, (unused, settings) -> settings + "; " + note);
   }
 
   @Override

@@ -54,6 +54,24 @@ class OperationsTest extends HttpFixture {
   }
 
   @Test
+  void theRulesShowTheirFunctions() {
+    start(
+        builder("rule.Api.limit=1/min")
+            .keyFunction("Api", request -> "a")
+            .planFunction("Api", key -> null));
+    assertThat(limiter.management().getRules())
+        .isEqualTo(Map.of("api", "limit = 1/min; key function; plan function"));
+  }
+
+  @Test
+  void aNameThatIsLikeNoOtherGetsNoGuess() {
+    start("rule.api.limit=1/min");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> limiter.management().peek("orders", "k"))
+        .withMessage("There is no rule named \"orders\"");
+  }
+
+  @Test
   void keysAreTypedAsClientsSendThem() {
     start("limit=1/min", "key=form:user + ip");
     send(post("/").form("user=alice").from("::ffff:192.0.2.1"));
