@@ -1,9 +1,8 @@
 package dev.limiter.benchmarks;
 
+import dev.limiter.benchmarks.Jmh.Case;
 import dev.limiter.benchmarks.Jmh.Score;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 
 /** The tables that JMH fills. */
 final class InMemorySuites {
@@ -18,22 +17,13 @@ final class InMemorySuites {
             "%,d | %d | %s | %.1f | %.1f | %.1f | %.1f | %.2f | %.0f");
     for (int keys : KEYS) {
       for (int threads = 1; threads <= 2; threads++) {
-        double floor =
-            Jmh.run(CoreBenchmark.class, threads, "subject", "floor", "keys", keys).perSecond();
         for (String outcome : List.of("admitted", "refused")) {
-          List<Score> scores = new ArrayList<>();
-          for (String subject : List.of("limiter", "bucket4j", "resilience4j", "tomcat")) {
-            scores.add(
-                Jmh.run(
-                    CoreBenchmark.class,
-                    threads,
-                    "subject",
-                    subject,
-                    "keys",
-                    keys,
-                    "outcome",
-                    outcome));
-          }
+          List<Score> scores =
+              Jmh.compare(
+                  new Case(CoreBenchmark.class, threads, "keys", keys, "outcome", outcome)
+                      .withEach(
+                          "subject",
+                          List.of("limiter", "bucket4j", "resilience4j", "tomcat", "floor")));
           Score ours = scores.get(0);
           table.row(
               keys,
@@ -43,7 +33,7 @@ final class InMemorySuites {
               ours.perSecond() / scores.get(1).perSecond(),
               ours.perSecond() / scores.get(2).perSecond(),
               ours.perSecond() / scores.get(3).perSecond(),
-              floor / ours.perSecond(),
+              scores.get(4).perSecond() / ours.perSecond(),
               ours.bytes());
         }
       }
@@ -80,31 +70,24 @@ final class InMemorySuites {
   }
 
   private static void filterRow(Table table, int keys, boolean proxied, String outcome) {
-    BiFunction<String, Integer, Double> nanos =
-        (subject, rules) ->
-            Jmh.run(
-                    FilterBenchmark.class,
-                    1,
-                    "subject",
-                    subject,
-                    "rules",
-                    rules,
-                    "keys",
-                    keys,
-                    "proxied",
-                    proxied,
-                    "outcome",
-                    outcome)
-                .nanos();
-    double one = nanos.apply("limiter", 1);
+    Case ours =
+        new Case(FilterBenchmark.class, 1, "keys", keys, "proxied", proxied, "outcome", outcome);
+    List<Score> scores =
+        Jmh.compare(
+            List.of(
+                ours,
+                ours.with("subject", "bucket4j"),
+                ours.with("rules", 10),
+                ours.with("rules", 200)));
+    double one = scores.get(0).nanos();
     table.row(
         keys,
         proxied ? "yes" : "no",
         outcome,
         one,
-        nanos.apply("bucket4j", 1) / one,
-        nanos.apply("limiter", 10) / one,
-        nanos.apply("limiter", 200) / one);
+        scores.get(1).nanos() / one,
+        scores.get(2).nanos() / one,
+        scores.get(3).nanos() / one);
   }
 
   static void adapters() {
@@ -127,14 +110,16 @@ final class InMemorySuites {
   /** Prints each value's cost at both key counts, and its ratio to the first value's. */
   private static void relativeRows(
       Table table, Class<?> benchmark, String parameter, String... values) {
-    double[] first = {};
-    for (String value : values) {
-      double[] nanos =
-          KEYS.stream()
-              .mapToDouble(keys -> Jmh.run(benchmark, 1, parameter, value, "keys", keys).nanos())
-              .toArray();
-      first = first.length == 0 ? nanos : first;
-      table.row(value, nanos[0], nanos[0] / first[0], nanos[1], nanos[1] / first[1]);
+    Case any = new Case(benchmark, 1);
+    List<Score> one = Jmh.compare(any.with("keys", 1).withEach(parameter, List.of(values)));
+    List<Score> many = Jmh.compare(any.with("keys", 100_000).withEach(parameter, List.of(values)));
+    for (int i = 0; i < values.length; i++) {
+      table.row(
+          values[i],
+          one.get(i).nanos(),
+          one.get(i).nanos() / one.get(0).nanos(),
+          many.get(i).nanos(),
+          many.get(i).nanos() / many.get(0).nanos());
     }
   }
 
@@ -144,15 +129,17 @@ final class InMemorySuites {
             "100,000 keys held | Threads | Limiter, M/s | × Bucket4j", "%s | %d | %.1f | %.1f");
     for (String input : List.of("a full cache", "ten times too many keys", "every key new")) {
       for (int threads = 1; threads <= 2; threads++) {
-        Score ours = Jmh.run(CrowdedBenchmark.class, threads, "input", input);
-        Score peer =
-            Jmh.run(CrowdedBenchmark.class, threads, "input", input, "subject", "bucket4j");
-        crowded.row(input, threads, ours.millions(), ours.perSecond() / peer.perSecond());
+        List<Score> scores =
+            Jmh.compare(
+                new Case(CrowdedBenchmark.class, threads, "input", input)
+                    .withEach("subject", List.of("limiter", "bucket4j")));
+        Score ours = scores.get(0);
+        crowded.row(input, threads, ours.millions(), ours.perSecond() / scores.get(1).perSecond());
       }
     }
     Table filter =
         new Table("The filter, with | 1 thread, M/s | 2 threads, M/s", "%s | %.1f | %.1f");
-    for (String input :
+    List<String> inputs =
         List.of(
             "plain",
             "API keys",
@@ -166,11 +153,11 @@ final class InMemorySuites {
             "every charge refunded",
             "a dry run",
             "an encoded path",
-            "wait set")) {
-      filter.row(
-          input,
-          Jmh.run(HardInputBenchmark.class, 1, "input", input).millions(),
-          Jmh.run(HardInputBenchmark.class, 2, "input", input).millions());
+            "wait set");
+    List<Score> one = Jmh.compare(new Case(HardInputBenchmark.class, 1).withEach("input", inputs));
+    List<Score> two = Jmh.compare(new Case(HardInputBenchmark.class, 2).withEach("input", inputs));
+    for (int i = 0; i < inputs.size(); i++) {
+      filter.row(inputs.get(i), one.get(i).millions(), two.get(i).millions());
     }
   }
 }

@@ -1,9 +1,10 @@
 package dev.limiter.benchmarks;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -13,10 +14,23 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs one case in fresh JVMs. BENCHMARK_FORKS says how many. */
+/** Runs cases in fresh JVMs. */
 final class Jmh {
-  private static final int FORKS =
-      Integer.parseInt(requireNonNullElse(System.getenv("BENCHMARK_FORKS"), "2"));
+  /** Parameters are names and values in turn. */
+  record Case(Class<?> benchmark, int threads, List<Object> parameters) {
+    Case(Class<?> benchmark, int threads, Object... parameters) {
+      this(benchmark, threads, List.of(parameters));
+    }
+
+    Case with(String name, Object value) {
+      return new Case(
+          benchmark, threads, Stream.concat(parameters.stream(), Stream.of(name, value)).toList());
+    }
+
+    List<Case> withEach(String name, List<?> values) {
+      return values.stream().map(value -> with(name, value)).toList();
+    }
+  }
 
   /**
    * What one case measured.
@@ -44,13 +58,18 @@ final class Jmh {
     return benchmark == AdapterBenchmark.class ? 10 : 5;
   }
 
-  /** Parameters are names and values in turn. */
-  static Score run(Class<?> benchmark, int threads, Object... parameters) {
+  static List<Score> compare(List<Case> cases) {
+    return Rounds.medians(cases, Jmh::run, Score::perSecond);
+  }
+
+  private static Score run(Case measured) {
+    Class<?> benchmark = measured.benchmark;
+    List<Object> parameters = measured.parameters;
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include(Pattern.quote(benchmark.getName() + "."))
-            .threads(threads)
-            .forks(FORKS)
+            .threads(measured.threads)
+            .forks(1)
             .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages")
             .warmupIterations(warmUpIterations(benchmark))
             .warmupTime(TimeValue.milliseconds(500))
@@ -59,8 +78,8 @@ final class Jmh {
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
-    for (int i = 0; i < parameters.length; i += 2) {
-      options.param(parameters[i].toString(), parameters[i + 1].toString());
+    for (int i = 0; i < parameters.size(); i += 2) {
+      options.param(parameters.get(i).toString(), parameters.get(i + 1).toString());
     }
     try {
       RunResult result = new Runner(options.build()).runSingle();

@@ -8,7 +8,9 @@ import dev.limiter.internal.BoundLimit;
 import dev.limiter.redis.RedisStore;
 import dev.limiter.redis.testing.RedisServer;
 import dev.limiter.spi.Counters;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
@@ -31,41 +34,68 @@ public final class RedisLatency {
   private static final int MEASURED_SECONDS = 20;
   private static final List<Limit> LIMIT = Limit.parseAll("1000/min");
 
-  private static final String COLUMNS =
-      "Collector | Nodes | p50, ms | p99, ms | p99.9, ms | Waited for Redis | Both cores busy";
+  private record Setting(String collector, int nodes) {}
+
+  private record Result(
+      double p50Millis, double p99Millis, double p999Millis, double waitedShare, double cpuLoad) {}
 
   private RedisLatency() {}
 
-  /** A pause of the collector holds up every decision, so each is measured, in a JVM of its own. */
-  static void run() throws IOException, InterruptedException {
-    Table.heading(COLUMNS);
-    for (String collector : List.of("G1", "Z")) {
-      for (String nodes : List.of("1", "4", "20")) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = System.getProperty("java.class.path");
-        List<String> command =
-            List.of(
-                java,
-                "-Xms3g",
-                "-Xmx3g",
-                "-XX:+AlwaysPreTouch",
-                "-XX:+Use" + collector + "GC",
-                "-cp",
-                classPath,
-                RedisLatency.class.getName(),
-                collector,
-                nodes);
-        if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
-          throw new IllegalStateException("The run with " + nodes + " nodes failed");
-        }
-      }
+  static void run() {
+    Table table =
+        new Table(
+            "Collector | Nodes | p50, ms | p99, ms | Its range | p99.9, ms | Waited for Redis | Both cores busy",
+            "%s | %d | %.2f | %.2f | %.2f to %.2f | %.2f | %.1f%% | %.0f%%");
+    List<Setting> settings =
+        Stream.of("G1", "Z")
+            .flatMap(collector -> Stream.of(1, 4, 20).map(nodes -> new Setting(collector, nodes)))
+            .toList();
+    List<List<Result>> results = Rounds.sorted(settings, RedisLatency::fork, Result::p99Millis);
+    for (int i = 0; i < settings.size(); i++) {
+      List<Result> all = results.get(i);
+      Result median = Rounds.median(all);
+      table.row(
+          settings.get(i).collector,
+          settings.get(i).nodes,
+          median.p50Millis,
+          median.p99Millis,
+          all.get(0).p99Millis,
+          all.get(all.size() - 1).p99Millis,
+          median.p999Millis,
+          100 * median.waitedShare,
+          100 * median.cpuLoad);
     }
   }
 
-  /** Takes the collector's name and the number of nodes, and prints a row. */
+  /** A pause of the collector holds up every decision, so each is measured, in a JVM of its own. */
+  private static Result fork(Setting setting) {
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xms3g",
+                "-Xmx3g",
+                "-XX:+AlwaysPreTouch",
+                "-XX:+Use" + setting.collector + "GC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                RedisLatency.class.getName(),
+                Integer.toString(setting.nodes))
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    try (BufferedReader output = command.start().inputReader()) {
+      double[] figures = output.lines().mapToDouble(Double::parseDouble).toArray();
+      if (figures.length == 0) {
+        throw new IllegalStateException("The run failed: " + setting);
+      }
+      return new Result(figures[0], figures[1], figures[2], figures[3], figures[4]);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Takes the number of nodes, and prints the figures of a result, one on each line. */
   public static void main(String[] args) {
     String[] sequence = Keys.skewed(Keys.addresses(100_000));
-    int nodes = Integer.parseInt(args[1]);
+    int nodes = Integer.parseInt(args[0]);
     try (RedisServer redis = RedisServer.start()) {
       List<RedisStore> stores =
           Stream.generate(
@@ -84,15 +114,13 @@ public final class RedisLatency {
       if (total(limits).fallbackDecisions() > 0) {
         throw new IllegalStateException("A store fell back, so the figures would be wrong");
       }
-      Table.print(
-          "%s | %d | %.2f | %.2f | %.2f | %.1f%% | %.0f%%",
-          args[0],
-          nodes,
-          micros.getValueAtPercentile(50) / 1e3,
-          micros.getValueAtPercentile(99) / 1e3,
-          micros.getValueAtPercentile(99.9) / 1e3,
-          100.0 * (total(limits).storeWaits() - waitsBefore) / micros.getTotalCount(),
-          100 * system.getCpuLoad());
+      DoubleStream.of(
+              micros.getValueAtPercentile(50) / 1e3,
+              micros.getValueAtPercentile(99) / 1e3,
+              micros.getValueAtPercentile(99.9) / 1e3,
+              (double) (total(limits).storeWaits() - waitsBefore) / micros.getTotalCount(),
+              system.getCpuLoad())
+          .forEach(System.out::println);
       stores.stream()
           .map(store -> CompletableFuture.runAsync(store::close, task -> new Thread(task).start()))
           .toList()

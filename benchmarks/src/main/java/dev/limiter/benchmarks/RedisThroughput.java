@@ -1,6 +1,7 @@
 package dev.limiter.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.limiter.Limit;
 import dev.limiter.RateLimiter;
@@ -13,9 +14,9 @@ import io.github.bucket4j.distributed.proxy.ProxyManager;
 import io.github.bucket4j.redis.lettuce.Bucket4jLettuce;
 import io.lettuce.core.RedisClient;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
@@ -35,6 +36,8 @@ final class RedisThroughput {
   private static final Duration WARM_UP = Duration.ofSeconds(8);
   private static final Duration ROUND = Duration.ofSeconds(4);
 
+  private record Subject(String name, Function<String, BooleanSupplier> forKey) {}
+
   private record Result(double perSecond, double redisMicros, double admittedShare) {}
 
   private final RedisServer redis;
@@ -44,13 +47,13 @@ final class RedisThroughput {
     this.redis = redis;
   }
 
-  static void run() throws InterruptedException {
+  static void run() {
     try (RedisServer redis = RedisServer.start()) {
       new RedisThroughput(redis).compare();
     }
   }
 
-  private void compare() throws InterruptedException {
+  private void compare() {
     Table table =
         new Table(
             "Keys | Subject | Decisions/s | × better peer | Redis CPU, µs a decision | Admitted",
@@ -69,31 +72,38 @@ final class RedisThroughput {
               .build();
       for (int keys : new int[] {10_000, 1}) {
         String limit = keys == 1 ? "1_000_000_000/min" : "1000/min";
-        Map<String, Result> results = new LinkedHashMap<>();
-        results.put("Bucket4j", measure(keys, key -> bucket4j(buckets, Limit.parse(limit), key)));
-        results.put("Redisson", measure(keys, key -> redisson(redisson, Limit.parse(limit), key)));
-        double betterPeer =
-            results.values().stream().mapToDouble(Result::perSecond).max().orElseThrow();
-        for (String algorithm : List.of("sliding-window", "sliding-log", "token-bucket")) {
-          Limit ours = Limit.parse(limit + " " + algorithm);
+        List<String> algorithms = List.of("sliding-window", "sliding-log", "token-bucket");
+        List<Subject> subjects = new ArrayList<>();
+        subjects.add(new Subject("Bucket4j", key -> bucket4j(buckets, Limit.parse(limit), key)));
+        subjects.add(new Subject("Redisson", key -> redisson(redisson, Limit.parse(limit), key)));
+        for (String algorithm : algorithms) {
           RateLimiter limiter =
-              RateLimiter.builder().name(algorithm).limit(ours).store(store).build();
-          results.put(
-              "Limiter, " + algorithm,
-              measure(keys, key -> () -> limiter.tryAcquire(key).allowed()));
-          if (store.counters(algorithm, Allowance.of(ours), 1).stats().fallbackDecisions() > 0) {
+              RateLimiter.builder()
+                  .name(algorithm)
+                  .limit(limit + " " + algorithm)
+                  .store(store)
+                  .build();
+          subjects.add(
+              new Subject("Limiter, " + algorithm, key -> () -> limiter.tryAcquire(key).allowed()));
+        }
+        List<Result> results = measure(keys, subjects);
+        for (String algorithm : algorithms) {
+          Allowance shape = Allowance.of(Limit.parse(limit + " " + algorithm));
+          if (store.counters(algorithm, shape, 1).stats().fallbackDecisions() > 0) {
             throw new IllegalStateException("The store fell back, so the figures would be wrong");
           }
         }
-        results.forEach(
-            (subject, result) ->
-                table.row(
-                    keys,
-                    subject,
-                    result.perSecond,
-                    result.perSecond / betterPeer,
-                    result.redisMicros,
-                    100 * result.admittedShare));
+        double betterPeer = Math.max(results.get(0).perSecond, results.get(1).perSecond);
+        for (int i = 0; i < subjects.size(); i++) {
+          Result result = results.get(i);
+          table.row(
+              keys,
+              subjects.get(i).name,
+              result.perSecond,
+              result.perSecond / betterPeer,
+              result.redisMicros,
+              100 * result.admittedShare);
+        }
       }
     } finally {
       redisson.shutdown();
@@ -113,15 +123,14 @@ final class RedisThroughput {
     return limiter::tryAcquire;
   }
 
-  private Result measure(int keys, Function<String, BooleanSupplier> forKey)
-      throws InterruptedException {
-    round(keys, forKey, WARM_UP);
-    return round(keys, forKey, ROUND);
+  private List<Result> measure(int keys, List<Subject> subjects) {
+    subjects.forEach(subject -> round(keys, subject.forKey, WARM_UP));
+    return Rounds.medians(
+        subjects, subject -> round(keys, subject.forKey, ROUND), Result::perSecond);
   }
 
   /** Each round has new keys, and the first use of each is timed too. */
-  private Result round(int keys, Function<String, BooleanSupplier> forKey, Duration length)
-      throws InterruptedException {
+  private Result round(int keys, Function<String, BooleanSupplier> forKey, Duration length) {
     String prefix = "round" + rounds++ + "-";
     BooleanSupplier[] calls =
         IntStream.range(0, keys)
@@ -138,13 +147,13 @@ final class RedisThroughput {
             decisions.increment();
           }
         };
-    List<Thread> threads = Stream.generate(() -> new Thread(work)).limit(THREADS).toList();
-    threads.forEach(Thread::start);
-    for (Thread thread : threads) {
-      thread.join();
-    }
+    Stream.generate(() -> CompletableFuture.runAsync(work, task -> new Thread(task).start()))
+        .limit(THREADS)
+        .toList()
+        .forEach(CompletableFuture::join);
     double seconds = (System.nanoTime() - startNanos) / 1e9;
-    Thread.sleep(700); // Background reports are part of Redis's bill.
+    // Background reports are part of Redis's bill.
+    new CompletableFuture<>().completeOnTimeout(true, 700, MILLISECONDS).join();
     double count = decisions.doubleValue();
     return new Result(
         count / seconds,
