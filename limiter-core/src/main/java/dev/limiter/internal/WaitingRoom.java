@@ -118,7 +118,7 @@ public final class WaitingRoom {
     final TreeSet<Waiter<?>> waiters =
         new TreeSet<>(Comparator.comparingLong(waiter -> waiter.place));
 
-    /** Once served, a waiter stays at the head until it leaves. */
+    /** An earlier arrival takes its place only between two questions to the store. */
     private @Nullable Waiter<?> head;
 
     /** The waiters' costs, summed for each counter in {@link #id}. */
@@ -275,9 +275,7 @@ public final class WaitingRoom {
         line.add(waiter);
       }
       if (admitted && !opensLine) {
-        long longestNanos = Arrays.stream(ticket.maxWaitNanos).max().orElse(0);
-        waiter.deadline =
-            timer.schedule(() -> expire(line, waiter), Math.min(longestNanos, LONGEST_WAIT_NANOS));
+        setDeadline(line, waiter);
       }
     }
     if (!admitted) {
@@ -290,6 +288,16 @@ public final class WaitingRoom {
     } else if (refusal == null || settle(line, waiter, refusal)) {
       serve(line);
     }
+  }
+
+  private void setDeadline(Line line, Waiter<?> waiter) {
+    long longestNanos = Arrays.stream(waiter.ticket.maxWaitNanos).max().orElse(0);
+    long elapsedNanos = timer.nanoTime() - waiter.arrivedNanos;
+    long leftNanos = Math.min(longestNanos, LONGEST_WAIT_NANOS) - elapsedNanos;
+    if (waiter.deadline != null) {
+      waiter.deadline.cancel(false);
+    }
+    waiter.deadline = timer.schedule(() -> expire(line, waiter), leftNanos);
   }
 
   /** Sends a newcomer away at once if the line ahead is too long for it. */
@@ -326,6 +334,11 @@ public final class WaitingRoom {
     line.askAgain = false;
     if (line.waiters.isEmpty()) {
       lines.remove(line.id);
+    }
+    Waiter<?> head = line.head();
+    if (head != null && head != line.waiters.first()) {
+      setDeadline(line, head);
+      line.head = line.waiters.first();
     }
     return line.head();
   }
