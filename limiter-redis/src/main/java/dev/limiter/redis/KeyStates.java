@@ -46,10 +46,8 @@ final class KeyStates {
   KeyState get(String key) {
     Object id = Fingerprint.compact(key);
     int nowSeconds = (int) NANOSECONDS.toSeconds(timer.nanoTime());
-    KeyState state = policy.getIfPresentQuietly(id);
-    if (state == null
-        || cache.estimatedSize() >= crowdedKeys
-        || nowSeconds - state.touchedSeconds >= touchEverySeconds) {
+    KeyState state = cache.estimatedSize() < crowdedKeys ? policy.getIfPresentQuietly(id) : null;
+    if (state == null || nowSeconds - state.touchedSeconds >= touchEverySeconds) {
       state = cache.get(id, unused -> create.apply(key));
       state.touchedSeconds = nowSeconds;
     }
