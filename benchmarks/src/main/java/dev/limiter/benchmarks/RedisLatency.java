@@ -8,7 +8,6 @@ import dev.limiter.internal.BoundLimit;
 import dev.limiter.redis.RedisStore;
 import dev.limiter.redis.testing.RedisServer;
 import dev.limiter.spi.Counters;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -81,9 +80,10 @@ public final class RedisLatency {
                 RedisLatency.class.getName(),
                 Integer.toString(setting.nodes))
             .redirectError(ProcessBuilder.Redirect.INHERIT);
-    try (BufferedReader output = command.start().inputReader()) {
-      double[] figures = output.lines().mapToDouble(Double::parseDouble).toArray();
-      if (figures.length == 0) {
+    try {
+      Process run = command.start();
+      double[] figures = run.inputReader().lines().mapToDouble(Double::parseDouble).toArray();
+      if (run.onExit().join().exitValue() != 0) {
         throw new IllegalStateException("The run failed: " + setting);
       }
       return new Result(figures[0], figures[1], figures[2], figures[3], figures[4]);
