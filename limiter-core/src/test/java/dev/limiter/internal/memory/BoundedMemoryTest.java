@@ -154,7 +154,7 @@ class BoundedMemoryTest {
     String padding = "x".repeat(16_384);
     long before = heapBytes();
     IntStream.range(0, 20_000).forEach(i -> limiter.tryAcquire(padding + i));
-    assertThat(heapBytes() - before).isLessThan(20_000 * 250);
+    assertThat(heapBytes() - before).isLessThan(20_000 * 220);
     assertThat(stats("1/min").keysHeld()).isEqualTo(20_000);
     assertThat(limiter.tryAcquire(padding + 7).allowed()).isFalse();
   }

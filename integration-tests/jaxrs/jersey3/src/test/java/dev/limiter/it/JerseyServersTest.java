@@ -106,10 +106,9 @@ class JerseyServersTest {
   @Test
   void aHandlerAndTheFeatureOnJettyChargeARuleOnce() throws Exception {
     try (HttpLimiter limiter = HttpLimiter.builder().set("limit", "4/hour").build()) {
-      RateLimitHandler handler = new RateLimitHandler(limiter);
       App app = new App(Keyed.class, new RateLimitFeature(limiter));
-      handler.setHandler(ContainerFactory.createContainer(JettyHttpContainer.class, app));
-      try (RunningServer server = jetty(handler)) {
+      Handler jersey = ContainerFactory.createContainer(JettyHttpContainer.class, app);
+      try (RunningServer server = jetty(new RateLimitHandler(limiter, jersey))) {
         Call keyed = server.get("/keyed").header("X-Api-Key", "a");
         assertThat(keyed.send().headers("RateLimit"))
             .singleElement()
